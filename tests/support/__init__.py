@@ -1,0 +1,41 @@
+"""What the end-to-end tests share: the built programs, and a way to drive the CLI."""
+
+import json
+import os
+import pathlib
+import subprocess
+import tempfile
+import unittest
+
+SOURCE = pathlib.Path(__file__).resolve().parents[2]
+BUILD = pathlib.Path(os.environ.get("DRAWSCOPE_BUILD_DIR", SOURCE / "build")).resolve()
+CLI = BUILD / "app/cli/drawscope-cli"
+WORKBENCH = BUILD / "app/drawscope"
+AGENT = BUILD / "remote/agent/libdrawscope-agent.so"
+DEMO = BUILD / "data/demo/drawscope-demo"
+PROGRAMS = BUILD / "tests/programs"
+
+
+def cli(*arguments, status=0, env=None, timeout=300):
+    """Runs drawscope-cli and fails unless it exits with `status` (None accepts any)."""
+    command = [str(CLI), *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace",
+                            env={**os.environ, **(env or {})}, timeout=timeout)
+    if status is not None and result.returncode != status:
+        raise AssertionError(f"{command} exited {result.returncode}, not {status}:\n"
+                             f"{result.stdout}{result.stderr}")
+    return result
+
+
+def query(subcommand, *arguments, **options):
+    """Runs a subcommand with --json and returns what it printed."""
+    return json.loads(cli(subcommand, "--json", *arguments, **options).stdout)
+
+
+class TestCase(unittest.TestCase):
+    """Gives each test a scratch folder, `self.folder`."""
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="drawscope-test-")
+        self.addCleanup(scratch.cleanup)
+        self.folder = pathlib.Path(scratch.name)
