@@ -1,0 +1,36 @@
+#include "config.h"
+
+#include "views/ds-panel-table.h"
+
+#include <glib/gi18n.h>
+
+/* One row a line: id, title, icon, type, {place in the dashboard, place in the frame debugger}. */
+/* clang-format off */
+const DsPanelInfo ds_panel_table[] = {
+  /* Navigation */
+
+  /* Results */
+
+  /* Inputs */
+
+  /* Answers */
+
+  /* The run */
+
+  /* Traces */
+
+  {NULL},
+};
+/* clang-format on */
+
+DsPanel *
+ds_panel_table_create(const DsPanelInfo *info, DsSelection *selection)
+{
+  DsPanel *panel = g_object_new(info->get_type(), "id", info->id, "title", _(info->title),
+                                "icon-name", info->icon_name, NULL);
+
+  gtk_accessible_update_property(GTK_ACCESSIBLE(panel), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 _(info->title), -1);
+  g_object_set(panel, "selection", selection, NULL);
+  return panel;
+}
