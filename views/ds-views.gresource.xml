@@ -2,12 +2,31 @@
 <gresources>
   <gresource prefix="/org/drawscope/views">
     <file>css/common.css</file>
+    <file>css/inspectors.css</file>
     <file>ds-panel.ui</file>
   </gresource>
   <gresource prefix="/org/drawscope/icons/scalable/actions">
+    <file alias="ds-buffer-symbolic.svg">icons/ds-buffer-symbolic.svg</file>
     <file alias="ds-capture-symbolic.svg">icons/ds-capture-symbolic.svg</file>
     <file alias="ds-captures-symbolic.svg">icons/ds-captures-symbolic.svg</file>
     <file alias="ds-console-symbolic.svg">icons/ds-console-symbolic.svg</file>
+    <file alias="ds-constants-symbolic.svg">icons/ds-constants-symbolic.svg</file>
     <file alias="ds-counters-symbolic.svg">icons/ds-counters-symbolic.svg</file>
+    <file alias="ds-geometry-symbolic.svg">icons/ds-geometry-symbolic.svg</file>
+    <file alias="ds-pipeline-symbolic.svg">icons/ds-pipeline-symbolic.svg</file>
+    <file alias="ds-resources-symbolic.svg">icons/ds-resources-symbolic.svg</file>
+    <file alias="ds-shader-symbolic.svg">icons/ds-shader-symbolic.svg</file>
+    <file alias="ds-solid-symbolic.svg">icons/ds-solid-symbolic.svg</file>
+    <file alias="ds-stage-compute-symbolic.svg">icons/ds-stage-compute-symbolic.svg</file>
+    <file alias="ds-stage-fragment-symbolic.svg">icons/ds-stage-fragment-symbolic.svg</file>
+    <file alias="ds-stage-geometry-symbolic.svg">icons/ds-stage-geometry-symbolic.svg</file>
+    <file alias="ds-stage-raster-operations-symbolic.svg">icons/ds-stage-raster-operations-symbolic.svg</file>
+    <file alias="ds-stage-rasterizer-symbolic.svg">icons/ds-stage-rasterizer-symbolic.svg</file>
+    <file alias="ds-stage-stream-output-symbolic.svg">icons/ds-stage-stream-output-symbolic.svg</file>
+    <file alias="ds-stage-tessellation-symbolic.svg">icons/ds-stage-tessellation-symbolic.svg</file>
+    <file alias="ds-stage-vertex-input-symbolic.svg">icons/ds-stage-vertex-input-symbolic.svg</file>
+    <file alias="ds-stage-vertex-symbolic.svg">icons/ds-stage-vertex-symbolic.svg</file>
+    <file alias="ds-texture-symbolic.svg">icons/ds-texture-symbolic.svg</file>
+    <file alias="ds-trend-symbolic.svg">icons/ds-trend-symbolic.svg</file>
   </gresource>
 </gresources>

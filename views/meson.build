@@ -14,8 +14,10 @@ ui_dep = declare_dependency(
 )
 
 views_sources = files(
+  'ds-mesh-renderer.c',
   'ds-panel-table.c',
   'ds-panel.c',
+  'ds-swatch.c',
   'ds-views.c',
 )
 
