@@ -20,6 +20,13 @@ typedef GBytes *(*DsValueResolver)(const DsHash *hash, gpointer data, GError **e
 /* Decodes the one node in `bytes`. Links are followed through `resolver`, and one that cannot be
  * read becomes a missing node; with no resolver they stay links. Text is made valid UTF-8. */
 DsValue *ds_value_parse(GBytes *bytes, DsValueResolver resolver, gpointer data, GError **error);
+/* The same, with each link answered by a tree that the caller may share between many parents. The
+ * tree must bear `name`. Returning NULL, with an error, makes a missing node. */
+typedef DsValue *(*DsValueLinker)(const DsHash *hash, const char *name, guint depth, gpointer data,
+                                  GError **error);
+DsValue *ds_value_parse_linked(const DsNode *node, const char *name, guint depth,
+                               DsValueLinker linker, gpointer data, GError **error);
+
 DsValue *ds_value_ref(DsValue *self);
 void ds_value_unref(DsValue *self);
 
@@ -52,6 +59,10 @@ gboolean ds_value_equal(DsValue *a, DsValue *b);
 
 /* One line of text for people, with the shortest digits that keep each number. */
 char *ds_value_to_string(DsValue *self);
+
+/* The shortest digits that keep a number of that type, or "NaN", "Infinity" or "-Infinity". */
+char *ds_number_to_string(double number, DsScalar scalar);
+void ds_number_append(GString *text, double number, DsScalar scalar);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DsValue, ds_value_unref)
 

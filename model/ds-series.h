@@ -1,0 +1,27 @@
+/* Arithmetic for graphs of counters. NaN is a sample that was not measured, and is left out. */
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* All but `count` are NaN if nothing was measured. */
+typedef struct {
+  gsize count;
+  double minimum, maximum, mean, median, p95, p99;
+  double last;
+} DsSeriesSummary;
+
+DsSeriesSummary ds_series_summarize(const double *values, gsize n_values);
+
+/* The least and greatest value in each of `n_columns` equal parts; NaN where a part has none. */
+void ds_series_envelope(const double *values, gsize n_values, gsize n_columns, double *minimum,
+                        double *maximum);
+
+/* The least of 1, 2 or 5 times a power of ten that is not below `value`: the top of an axis. */
+double ds_series_round_up(double value);
+
+/* Such as "16.7 ms", "1.2 M", "34.0 MB" (for the unit "bytes"), or "—" for NaN. */
+char *ds_series_format(double value, const char *unit);
+
+G_END_DECLS
