@@ -1,0 +1,1 @@
+db_dep = declare_dependency(dependencies: model_dep)

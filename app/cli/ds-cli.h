@@ -1,0 +1,92 @@
+/* What the subcommands of drawscope-cli share: options, errors, JSON and tables. */
+#pragma once
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <json-glib/json-glib.h>
+
+#include "db/ds-database.h"
+#include "model/ds-error.h"
+
+G_BEGIN_DECLS
+
+typedef enum {
+  DS_EXIT_SUCCESS = 0,
+  DS_EXIT_DIFFERENT = 1, /* a difference, or a failed check */
+  DS_EXIT_ERROR = 2,
+} DsExit;
+
+/* One invocation of a subcommand. main() owns and frees everything in it. */
+typedef struct {
+  const char *name;
+  const char *usage;
+  const char *summary;
+  GStrv arguments; /* all of them; after ds_cli_parse(), those that are not options */
+  guint n_arguments;
+  gboolean json;
+} DsCli;
+
+/* A subcommand that sets `error` returns DS_EXIT_ERROR, and main() prints the message. */
+typedef DsExit DsCommand(DsCli *cli, GError **error);
+
+DsCommand ds_cli_check;
+DsCommand ds_cli_counters;
+DsCommand ds_cli_info;
+DsCommand ds_cli_ps;
+DsCommand ds_cli_record;
+DsCommand ds_cli_run;
+
+/* As `max_arguments`: the arguments are a program's command line, and options end where it begins.
+ */
+#define DS_CLI_PROGRAM G_MAXUINT
+
+/* Parses `entries` (which may be NULL), --json and --help, and counts what is left. */
+gboolean ds_cli_parse(DsCli *cli, const GOptionEntry *entries, guint min_arguments,
+                      guint max_arguments, GError **error);
+
+/* Parses as above for a subcommand whose one argument is a session, and opens that for reading. */
+DsDatabase *ds_cli_open(DsCli *cli, const GOptionEntry *entries, GError **error);
+
+/* Reads the value of `option` as a whole number. A NULL `text` leaves `number` as it is. */
+gboolean ds_cli_parse_number(const char *option, const char *text, guint64 min, guint64 max,
+                             guint64 *number, GError **error);
+
+/* Checks that `text` is NULL or one of `choices`, and lists them if not. */
+gboolean ds_cli_parse_choice(const char *option, const char *text, const char *const *choices,
+                             GError **error);
+
+/* Sets a DS_ERROR_INVALID error, and returns DS_EXIT_ERROR. */
+DsExit ds_cli_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Text that is safe on a terminal: control characters become escapes, but for newlines and tabs
+ * when `multiline`. */
+char *ds_cli_escape(const char *text, gboolean multiline);
+
+/* Prints a line, escaped, on standard output; or on standard error after the program's name. */
+void ds_cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void ds_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* JSON. Each adds a member called `name`, or an element if that is NULL. A NULL string is null. NaN
+ * and the infinities are the strings "NaN", "Infinity" and "-Infinity". */
+void ds_json_string(JsonBuilder *json, const char *name, const char *value);
+void ds_json_int(JsonBuilder *json, const char *name, gint64 value);
+void ds_json_double(JsonBuilder *json, const char *name, double value);
+void ds_json_boolean(JsonBuilder *json, const char *name, gboolean value);
+void ds_json_null(JsonBuilder *json, const char *name);
+void ds_json_begin_array(JsonBuilder *json, const char *name);
+void ds_json_begin_object(JsonBuilder *json, const char *name);
+void ds_json_print(JsonBuilder *json);
+
+/* Aligned columns. A heading that starts with '>' is of a column aligned to the right. */
+typedef struct _DsTable DsTable;
+DsTable *ds_table_new(const char *heading, ...) G_GNUC_NULL_TERMINATED;
+void ds_table_add_column(DsTable *table, const char *heading);
+/* Fills the next cell, row by row. */
+void ds_table_add(DsTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void ds_table_print(DsTable *table);
+void ds_table_free(DsTable *table);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DsTable, ds_table_free)
+
+G_END_DECLS

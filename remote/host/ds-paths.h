@@ -1,0 +1,19 @@
+/* Finding Drawscope's own files from the running executable, in any prefix or in a build folder. */
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+typedef enum {
+  DS_PATH_AGENT,
+  DS_PATH_DEMO,
+  DS_PATH_SCHEMAS, /* the folder that holds gschemas.compiled */
+  DS_PATH_ICONS,   /* the folder that holds hicolor; only once installed */
+  DS_PATH_LOCALE,
+} DsPath;
+
+/* An absolute path, or NULL with an error that says where it was expected. */
+char *ds_path_find(DsPath which, GError **error);
+
+G_END_DECLS
