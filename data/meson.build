@@ -6,3 +6,5 @@ compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: s
 install_data(schema_file, install_dir: datadir / 'glib-2.0/schemas')
 
 gnome.post_install(glib_compile_schemas: true)
+
+subdir('demo')
