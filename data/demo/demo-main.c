@@ -11,7 +11,7 @@ static struct {
   guint64 frames;
   gboolean offscreen, deterministic;
   DemoFaultSet faults;
-} options = {.width = 1280, .height = 720};
+} options = {.width = 960, .height = 540};
 
 static gboolean
 parse_size(const char *option, const char *value, gpointer data, GError **error)
@@ -51,7 +51,7 @@ static bool
 parse_options(int argc, char **argv, GError **error)
 {
   const GOptionEntry entries[] = {
-      {"size", 0, 0, G_OPTION_ARG_CALLBACK, parse_size, N_("The size in pixels (1280x720)"),
+      {"size", 0, 0, G_OPTION_ARG_CALLBACK, parse_size, N_("The size in pixels (960x540)"),
        N_("WxH")},
       {"frames", 0, 0, G_OPTION_ARG_CALLBACK, parse_frames, N_("Exit after this many frames"), "N"},
       {"offscreen", 0, 0, G_OPTION_ARG_NONE, &options.offscreen, N_("Open no window"), NULL},
