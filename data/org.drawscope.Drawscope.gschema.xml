@@ -2,12 +2,73 @@
 <schemalist gettext-domain="drawscope">
   <schema id="org.drawscope.Drawscope" path="/org/drawscope/Drawscope/">
     <key name="window-size" type="(ii)">
-      <default>(1440, 900)</default>
+      <default>(1680, 980)</default>
       <summary>Window size</summary>
     </key>
     <key name="window-maximized" type="b">
       <default>false</default>
       <summary>Whether the window is maximized</summary>
+    </key>
+    <key name="style" type="s">
+      <choices>
+        <choice value="default"/>
+        <choice value="light"/>
+        <choice value="dark"/>
+      </choices>
+      <default>'default'</default>
+      <summary>Light or dark style, or the system’s</summary>
+    </key>
+    <key name="layouts" type="a{sv}">
+      <default>{}</default>
+      <summary>The panel layout of each mode that the user has changed</summary>
+    </key>
+    <key name="recent-sessions" type="aay">
+      <default>[]</default>
+      <summary>Recent session files, newest first</summary>
+    </key>
+
+    <key name="launch-program" type="s">
+      <default>''</default>
+      <summary>The program to launch</summary>
+    </key>
+    <key name="launch-arguments" type="s">
+      <default>''</default>
+      <summary>Its arguments, quoted as in a shell</summary>
+    </key>
+    <key name="launch-folder" type="s">
+      <default>''</default>
+      <summary>Its working folder</summary>
+    </key>
+    <key name="launch-environment" type="s">
+      <default>''</default>
+      <summary>Variables to add to its environment, quoted as in a shell</summary>
+    </key>
+    <key name="launch-capture-first-frame" type="b">
+      <default>false</default>
+      <summary>Whether to capture its first frame</summary>
+    </key>
+    <key name="launch-delimiter" type="s">
+      <default>'present'</default>
+      <summary>What ends its frames</summary>
+    </key>
+    <key name="launch-force-source" type="b">
+      <default>false</default>
+      <summary>Whether to refuse its program binaries, so that it compiles their source</summary>
+    </key>
+
+    <key name="capture-level" type="s">
+      <choices>
+        <choice value="draw"/>
+        <choice value="pass"/>
+        <choice value="state"/>
+      </choices>
+      <default>'draw'</default>
+      <summary>How often a capture records images</summary>
+    </key>
+    <key name="capture-budget" type="u">
+      <range min="0" max="1000000"/>
+      <default>0</default>
+      <summary>Megabytes past which the level of a capture drops, or 0 for no limit</summary>
     </key>
   </schema>
 </schemalist>

@@ -14,6 +14,7 @@ ui_dep = declare_dependency(
 )
 
 views_sources = files(
+  'ds-file-dialog.c',
   'ds-mesh-renderer.c',
   'ds-panel-table.c',
   'ds-panel.c',
