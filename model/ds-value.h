@@ -20,13 +20,6 @@ typedef GBytes *(*DsValueResolver)(const DsHash *hash, gpointer data, GError **e
 /* Decodes the one node in `bytes`. Links are followed through `resolver`, and one that cannot be
  * read becomes a missing node; with no resolver they stay links. Text is made valid UTF-8. */
 DsValue *ds_value_parse(GBytes *bytes, DsValueResolver resolver, gpointer data, GError **error);
-/* The same, with each link answered by a tree that the caller may share between many parents. The
- * tree must bear `name`. Returning NULL, with an error, makes a missing node. */
-typedef DsValue *(*DsValueLinker)(const DsHash *hash, const char *name, guint depth, gpointer data,
-                                  GError **error);
-DsValue *ds_value_parse_linked(const DsNode *node, const char *name, guint depth,
-                               DsValueLinker linker, gpointer data, GError **error);
-
 DsValue *ds_value_ref(DsValue *self);
 void ds_value_unref(DsValue *self);
 
@@ -45,6 +38,7 @@ gint64 ds_value_get_int(DsValue *self, const char *path, gint64 fallback);
 double ds_value_get_double(DsValue *self, const char *path, double fallback);
 /* The text of a string or the name of an enum. */
 const char *ds_value_get_string(DsValue *self, const char *path);
+gboolean ds_value_has_string(DsValue *self, const char *path, const char *text);
 /* The reason, if the node at `path` or one on the way to it is a missing node. */
 const char *ds_value_get_missing(DsValue *self, const char *path);
 /* Of a blob or an unresolved link. */
@@ -55,7 +49,9 @@ guint ds_value_get_n_numbers(DsValue *self);
 double ds_value_get_number(DsValue *self, guint index);
 DsScalar ds_value_get_scalar(DsValue *self);
 
+/* Neither looks at the node's own name. Equal values have equal digests. */
 gboolean ds_value_equal(DsValue *a, DsValue *b);
+guint64 ds_value_digest(DsValue *self);
 
 /* One line of text for people, with the shortest digits that keep each number. */
 char *ds_value_to_string(DsValue *self);

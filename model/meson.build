@@ -3,6 +3,7 @@ model_sources = files(
   'ds-recorder.c',
   'ds-session.c',
   'ds-target.c',
+  'ds-value.c',
 )
 
 model_deps = [codec_dep, gio_dep, m_dep]
