@@ -2,7 +2,6 @@
  * at the bottom right with a green and yellow texture. */
 #pragma once
 
-#define COBJMACROS
 #include <stdio.h>
 #include <stdlib.h>
 #include <unknwn.h>

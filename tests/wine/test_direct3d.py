@@ -43,8 +43,8 @@ class Direct3DTest(TestCase):
     def check(self, version):
         program, session = self.folder / f"{version}.exe", self.folder / f"{version}.drawscope"
         subprocess.run(["x86_64-w64-mingw32-gcc", "-O2", "-Wall", "-Wextra", "-Werror",
-                        "-I", SOURCE, SOURCE / f"tests/wine/{version}.c", "-o", program,
-                        f"-l{version}", "-ld3dcompiler", "-ldxguid"], check=True)
+                        "-DCOBJMACROS", "-I", SOURCE, SOURCE / f"tests/wine/{version}.c",
+                        "-o", program, f"-l{version}", "-ld3dcompiler", "-ldxguid"], check=True)
         cli("record", "-o", session, "--frame", 3, "--", "wine", program, env=WINE_ENV)
         cli("check", session)
 
