@@ -10,7 +10,7 @@ typedef struct {
   const char *role;   /* vertex, index, indirect, uniform, storage, atomic or feedback */
   char *name;         /* the attribute or block; empty if it has none */
   guint64 buffer;     /* 0 for client memory */
-  gint64 offset;      /* where in the buffer the bytes start */
+  gint64 offset;      /* where in the buffer the bytes start; `layout` applies from there */
   GBytes *data;       /* NULL if `missing` */
   GBytes *data_after; /* if the event could write it, else NULL */
   char *missing;

@@ -1,29 +1,18 @@
 /* One captured frame: its events, passes and resources, with state read on demand. */
 #pragma once
 
+#include "model/ds-error.h"
 #include "model/ds-event.h"
+#include "model/ds-session.h"
 
 G_BEGIN_DECLS
-
-typedef struct _DsSession DsSession;
-
-#define DS_CAPTURE_ERROR (ds_capture_error_quark())
-GQuark ds_capture_error_quark(void);
-
-/* Messages are sentences without a full stop, fit to show in a panel or a terminal. */
-typedef enum {
-  DS_CAPTURE_ERROR_NOT_FOUND, /* there is no such event, attachment, pixel… */
-  DS_CAPTURE_ERROR_MISSING,   /* it exists, but was not recorded */
-  DS_CAPTURE_ERROR_DAMAGED,
-  DS_CAPTURE_ERROR_INVALID, /* the user's text could not be understood */
-} DsCaptureError;
 
 /* Immutable, and safe to use from any thread. A function marked "Blocks", here or in another
  * header, reads the session: call it through a DsWorker, never on the window's thread. */
 #define DS_TYPE_CAPTURE (ds_capture_get_type())
 G_DECLARE_FINAL_TYPE(DsCapture, ds_capture, DS, CAPTURE, GObject)
 
-/* `number` counts from 1 within the session. Blocks. */
+/* `number` counts from 1 within the session, and 0 is the last capture. Blocks. */
 DsCapture *ds_capture_load(DsSession *session, guint number, GError **error);
 void ds_capture_load_async(DsSession *session, guint number, GCancellable *cancellable,
                            GAsyncReadyCallback callback, gpointer data);
@@ -31,10 +20,13 @@ DsCapture *ds_capture_load_finish(GAsyncResult *result, GError **error);
 
 DsSession *ds_capture_get_session(DsCapture *self);
 guint ds_capture_get_number(DsCapture *self);
+const DsCaptureInfo *ds_capture_get_info(DsCapture *self);
 
 /* Events and passes count from 1. Each getter returns NULL for a number that does not exist. */
 guint ds_capture_get_n_events(DsCapture *self);
 const DsEvent *ds_capture_get_event(DsCapture *self, guint number);
+/* The same, with an error that says how many there are. */
+const DsEvent *ds_capture_require_event(DsCapture *self, guint number, GError **error);
 guint ds_capture_get_n_passes(DsCapture *self);
 const DsPass *ds_capture_get_pass(DsCapture *self, guint number);
 
@@ -55,6 +47,8 @@ gboolean ds_capture_get_final_image(DsCapture *self, DsImageRef *image);
 
 /* The state tree going into an event (docs/records.md), with its links followed. Blocks. */
 DsValue *ds_capture_read_state(DsCapture *self, guint event, GError **error);
+/* The state of the nearest earlier event of the same kind, or NULL. Blocks. */
+DsValue *ds_capture_read_previous_state(DsCapture *self, guint event, guint *previous);
 /* The bytes of a blob node of the state. Blocks. */
 GBytes *ds_capture_read_data(DsCapture *self, DsValue *blob, GError **error);
 

@@ -38,6 +38,7 @@ typedef struct {
 
   guint columns, rows; /* a vector has one column */
   double *values;      /* column by column; NULL unless it is a value or a sampler */
+  double *previous;    /* the same of the previous draw, if they differ; else NULL */
   DsScalar scalar;
   gboolean boolean;
 

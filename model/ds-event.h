@@ -111,6 +111,7 @@ typedef struct {
   const DsInput *inputs;
   const DsBufferUse *buffers;
   guint n_outputs, n_inputs, n_buffers;
+  DsValue *record;
 } DsEvent;
 
 typedef enum {
@@ -161,6 +162,13 @@ typedef struct {
 } DsImageRef;
 
 const char *ds_aspect_to_string(DsAspect aspect);
+/* Colour for anything but "depth" and "stencil". */
+DsAspect ds_aspect_from_string(const char *text);
+
+/* Whether it is a framebuffer attachment, rather than a storage image or a transfer's target. */
+gboolean ds_output_is_attachment(const DsOutput *output);
+/* Whether that plane of the image is among those that the output stands for. */
+gboolean ds_output_covers(const DsOutput *output, const DsImageRef *image);
 
 /* The output of that name, or NULL. */
 const DsOutput *ds_event_find_output(const DsEvent *event, const char *name);
@@ -177,6 +185,8 @@ char *ds_event_describe(const DsEvent *event);
 /* The open debug groups, such as "Scene › Trees"; empty if there are none. */
 char *ds_event_get_group_path(const DsEvent *event);
 
+/* The index in `uses` of the first use at or after `event`; `n_uses` if there is none. */
+guint ds_resource_find_use(const DsResource *resource, guint event);
 gboolean ds_resource_is_image(const DsResource *resource);
 /* The number of faces, array layers or slices that a mip level has. */
 guint ds_resource_get_n_layers(const DsResource *resource, guint level);

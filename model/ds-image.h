@@ -16,6 +16,8 @@ typedef struct {
   /* Why these are not exactly the device's pixels at that moment (approximate, undefined after an
    * invalidation, read only at the end of the pass…), or NULL. */
   char *note;
+  gboolean stale;     /* it was written since these pixels were read */
+  gboolean undefined; /* the program has invalidated it */
 } DsImage;
 
 /* As stored: 0 to 1 if normalised, and sRGB left encoded. */
@@ -53,8 +55,11 @@ DsImage *ds_image_read(DsCapture *capture, const DsImageRef *ref, GError **error
 gboolean ds_image_query(DsCapture *capture, const DsImageRef *ref, guint *width, guint *height,
                         DsPixelFormat *format, GError **error);
 
+/* The number of samples that were stored one by one; 0 if there is only a resolved picture. */
+guint ds_image_count_samples(DsCapture *capture, const DsImageRef *ref);
+
 /* Equal for two references exactly when they are built from the same tiles of the same plane, so
- * it tells a view when it need not read again. 0 if there is no such plane. */
+ * it tells a view when it need not read again. 0 if it cannot be read. Blocks. */
 guint64 ds_image_get_version(DsCapture *capture, const DsImageRef *ref);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DsImage, ds_image_unref)

@@ -11,12 +11,12 @@ G_BEGIN_DECLS
 DsBitmap *ds_thumbnail_of_image(DsImageReader *reader, const DsImageRef *ref, guint width,
                                 guint height, GError **error);
 
-/* The final image of capture `number`, which it loads. */
+/* The final image of capture `number`. It is loaded only if no thumbnail was stored. */
 DsBitmap *ds_thumbnail_of_capture(DsSession *session, guint number, guint width, guint height,
                                   GError **error);
 
 /* The part of its target that the event changed, with the other pixels dimmed. Fails with
- * DS_CAPTURE_ERROR_NOT_FOUND if it changed nothing. Fastest when asked in order of event. */
+ * DS_ERROR_NOT_FOUND if it changed nothing. Fastest when asked in order of event. */
 DsBitmap *ds_thumbnail_of_change(DsImageReader *reader, guint event, guint width, guint height,
                                  GError **error);
 

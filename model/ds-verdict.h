@@ -28,7 +28,7 @@ typedef struct {
   GPtrArray *evidence; /* sentences, each a measured fact */
 } DsVerdict;
 
-/* Fails with DS_CAPTURE_ERROR_NOT_FOUND if the event is not a draw. Blocks. */
+/* Fails with DS_ERROR_NOT_FOUND if the event is not a draw. Blocks. */
 DsVerdict *ds_verdict_new(DsCapture *capture, guint event, GCancellable *cancellable,
                           GError **error);
 void ds_verdict_free(DsVerdict *self);
