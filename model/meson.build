@@ -13,6 +13,7 @@ model_sources = files(
   'ds-selection.c',
   'ds-session.c',
   'ds-target.c',
+  'ds-timeline.c',
   'ds-value.c',
   'ds-worker.c',
 )

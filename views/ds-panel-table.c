@@ -4,10 +4,15 @@
 
 #include <glib/gi18n.h>
 
+#include "views/ds-captures-panel.h"
+#include "views/ds-console-panel.h"
+#include "views/ds-counters-panel.h"
+
 /* One row a line: id, title, icon, type, {place in the dashboard, place in the frame debugger}. */
 /* clang-format off */
 const DsPanelInfo ds_panel_table[] = {
   /* Navigation */
+  {"captures", N_("Captures"), "ds-captures-symbolic", ds_captures_panel_get_type, {DS_PLACE_START, DS_PLACE_START_UPPER}},
 
   /* Results */
 
@@ -16,8 +21,10 @@ const DsPanelInfo ds_panel_table[] = {
   /* Answers */
 
   /* The run */
+  {"counters", N_("Counters"), "ds-counters-symbolic", ds_counters_panel_get_type, {DS_PLACE_CENTER, DS_PLACE_BOTTOM}},
 
   /* Traces */
+  {"console", N_("Console"), "ds-console-symbolic", ds_console_panel_get_type, {DS_PLACE_BOTTOM, DS_PLACE_BOTTOM}},
 
   {NULL},
 };

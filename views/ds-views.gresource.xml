@@ -3,10 +3,17 @@
   <gresource prefix="/org/drawscope/views">
     <file>css/common.css</file>
     <file>css/inspectors.css</file>
+    <file>css/run.css</file>
+    <file>ds-captures-panel.ui</file>
+    <file>ds-captures-row.ui</file>
+    <file>ds-console-panel.ui</file>
+    <file>ds-counters-panel.ui</file>
+    <file>ds-graph.ui</file>
     <file>ds-panel.ui</file>
   </gresource>
   <gresource prefix="/org/drawscope/icons/scalable/actions">
     <file alias="ds-buffer-symbolic.svg">icons/ds-buffer-symbolic.svg</file>
+    <file alias="ds-attach-symbolic.svg">icons/ds-attach-symbolic.svg</file>
     <file alias="ds-capture-symbolic.svg">icons/ds-capture-symbolic.svg</file>
     <file alias="ds-captures-symbolic.svg">icons/ds-captures-symbolic.svg</file>
     <file alias="ds-console-symbolic.svg">icons/ds-console-symbolic.svg</file>

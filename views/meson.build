@@ -14,7 +14,15 @@ ui_dep = declare_dependency(
 )
 
 views_sources = files(
+  'ds-captures-panel.c',
+  'ds-chart-layers.c',
+  'ds-chart.c',
+  'ds-console-lines.c',
+  'ds-console-panel.c',
+  'ds-counters-panel.c',
+  'ds-counters-snapshot.c',
   'ds-file-dialog.c',
+  'ds-graph.c',
   'ds-mesh-renderer.c',
   'ds-panel-table.c',
   'ds-panel.c',
@@ -25,7 +33,7 @@ views_sources = files(
 views_resources = gnome.compile_resources('ds-views-resources', 'ds-views.gresource.xml',
   c_name: 'ds_views')
 
-views_deps = [ui_dep, gio_dep, m_dep, get_variable('model_dep', [])]
+views_deps = [ui_dep, gio_dep, m_dep, model_dep]
 views_lib = static_library('ds-views', views_sources, views_resources,
   include_directories: root_inc,
   dependencies: views_deps,

@@ -1,0 +1,122 @@
+/* Choosing which capture the window shows, and saying what is wrong with it. */
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "app/ds-window-private.h"
+#include "model/ds-error.h"
+
+typedef struct {
+  DsSession *session;
+  guint number;
+  DsCaptureInfo *info;
+} Request;
+
+static void
+request_free(gpointer data)
+{
+  Request *request = data;
+
+  g_object_unref(request->session);
+  g_clear_pointer(&request->info, ds_capture_info_free);
+  g_free(request);
+}
+
+static gpointer
+load_capture(gpointer data, GCancellable *cancellable, GError **error)
+{
+  Request *request = data;
+
+  request->info = ds_session_get_capture(request->session, request->number, error);
+  if (request->info == NULL)
+    return NULL;
+  return ds_capture_load(request->session, request->info->number, error);
+}
+
+static void
+append_sentence(GString *text, const char *sentence)
+{
+  g_string_append_printf(text, "%s%s%s", text->len > 0 ? " " : "", sentence,
+                         g_str_has_suffix(sentence, ".") ? "" : ".");
+}
+
+static void
+show_notices(DsWindow *self, const DsCaptureInfo *info)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  if (!info->complete) {
+    g_autofree char *sentence =
+        info->reason != NULL ? g_strdup_printf(_("This capture is incomplete: %s"), info->reason)
+                             : g_strdup(_("This capture is incomplete"));
+
+    append_sentence(text, sentence);
+  }
+  if (!info->complete && info->last_call != NULL) {
+    g_autofree char *sentence = g_strdup_printf(_("The last call was %s"), info->last_call);
+
+    append_sentence(text, sentence);
+  }
+  for (gsize i = 0; info->notices[i] != NULL; i++)
+    append_sentence(text, info->notices[i]);
+
+  if (text->len > 0)
+    ds_banner_show(self->capture_banner, info->complete ? DS_BANNER_INFO : DS_BANNER_WARNING,
+                   text->str);
+  else
+    ds_banner_hide(self->capture_banner);
+}
+
+static void
+on_capture_loaded(gpointer owner, gpointer data, gpointer capture, const GError *error)
+{
+  DsWindow *self = owner;
+  Request *request = data;
+
+  if (capture != NULL) {
+    ds_selection_set_capture(self->selection, capture);
+    show_notices(self, request->info);
+    ds_window_set_mode(self, DS_MODE_FRAME);
+    if (self->raise_on_capture)
+      gtk_window_present(GTK_WINDOW(self));
+    self->raise_on_capture = FALSE;
+    return;
+  }
+  if (request->number != 0 || !g_error_matches(error, DS_ERROR, DS_ERROR_NOT_FOUND)) {
+    g_autofree char *text = g_strdup_printf(_("Cannot show the capture: %s"), error->message);
+
+    ds_banner_show(self->capture_banner, DS_BANNER_ERROR, text);
+  }
+  if (!self->has_layout)
+    ds_window_set_mode(self, DS_MODE_DASHBOARD);
+}
+
+void
+ds_window_select_capture(DsWindow *self, guint number)
+{
+  Request *request = g_new0(Request, 1);
+
+  request->session = g_object_ref(ds_document_get_session(self->document));
+  request->number = number;
+  ds_worker_cancel(self->capture_loader);
+  ds_worker_submit(self->capture_loader, request);
+}
+
+/* The rest of a burst, or a capture that the program asked for, does not interrupt the user. */
+void
+ds_window_capture_finished(DsWindow *self, guint number)
+{
+  gboolean has_one =
+      ds_selection_get_capture(self->selection) != NULL || ds_worker_is_busy(self->capture_loader);
+
+  if (self->show_next_capture || !has_one)
+    ds_window_select_capture(self, number);
+  self->show_next_capture = FALSE;
+}
+
+void
+ds_window_init_captures(DsWindow *self)
+{
+  self->capture_loader =
+      ds_worker_new(load_capture, on_capture_loaded, self, request_free, g_object_unref);
+}

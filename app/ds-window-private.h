@@ -1,0 +1,87 @@
+/* What the files that make up DsWindow share. */
+#pragma once
+
+#include "app/dock/ds-dock.h"
+#include "app/ds-banner.h"
+#include "app/ds-capture-button.h"
+#include "app/ds-document.h"
+#include "app/ds-status-bar.h"
+#include "app/ds-window.h"
+#include "model/ds-selection.h"
+#include "model/ds-worker.h"
+
+G_BEGIN_DECLS
+
+/* What is to happen once the user has settled what becomes of an unsaved recording. */
+typedef enum {
+  DS_NEXT_NOTHING,
+  DS_NEXT_LOAD,
+  DS_NEXT_START_PAGE,
+  DS_NEXT_QUIT,
+} DsNext;
+
+struct _DsWindow {
+  AdwApplicationWindow parent_instance;
+
+  DsDocument *document;
+  DsSelection *selection;
+  DsWorker *capture_loader;
+  gboolean show_next_capture; /* the user asked for the capture that is on its way */
+  gboolean raise_on_capture;
+
+  DsNext next;
+  DsSource *next_source;
+  DsSource *last_program;
+  gboolean loading;
+
+  DsMode mode;
+  GVariant *preset; /* the dock as the mode's preset left it; NULL if the user's was loaded */
+  gboolean has_layout;
+
+  GtkStack *pages;
+  GtkStack *title_stack;
+  GtkLabel *document_label;
+  GtkLabel *waiting_title;
+  GtkLabel *waiting_notice;
+  GtkWidget *waiting_stop;
+  GtkWidget *live_controls;
+  GtkWidget *save_button;
+  GtkWidget *stop_button;
+  DsCaptureButton *capture_button;
+  DsBanner *target_banner;
+  DsBanner *capture_banner;
+  DsDock *dock;
+  DsStatusBar *status_bar;
+  GtkMenuButton *main_menu;
+  GMenu *panels_menu;
+};
+
+/* ds-window.c */
+void ds_window_set_document(DsWindow *self, DsDocument *document, gboolean keep_old);
+void ds_window_sync(DsWindow *self);
+
+/* ds-window-actions.c */
+void ds_window_init_actions(DsWindow *self);
+void ds_window_sync_actions(DsWindow *self);
+void ds_window_set_action_state(DsWindow *self, const char *name, GVariant *state);
+
+/* ds-window-captures.c */
+void ds_window_init_captures(DsWindow *self);
+/* Number 0 is the last one. */
+void ds_window_select_capture(DsWindow *self, guint number);
+void ds_window_capture_finished(DsWindow *self, guint number);
+
+/* ds-window-files.c */
+void ds_window_ask_open(DsWindow *self);
+void ds_window_ask_save(DsWindow *self);
+void ds_window_leave_document(DsWindow *self, DsNext next);
+/* `details` may be NULL. */
+void ds_window_show_error(DsWindow *self, const char *heading, const GError *error,
+                          const char *details);
+
+/* ds-window-layout.c */
+void ds_window_init_layout(DsWindow *self);
+void ds_window_set_mode(DsWindow *self, DsMode mode);
+void ds_window_save_layout(DsWindow *self);
+
+G_END_DECLS

@@ -1,0 +1,227 @@
+#include "views/ds-chart-layers.h"
+
+#include <math.h>
+
+#define LINE_WIDTH 1.5
+#define DOT_RADIUS 3.5F
+
+/* A scrolling graph slides the picture that it has, and draws a new one only for new points. */
+typedef struct {
+  DsChartLayer layer;
+  GdkRGBA color;
+  const DsTimeline *timeline;
+  GskRenderNode *picture;
+  DsChartView picture_view;
+} SeriesLayer;
+
+typedef struct {
+  DsChartLayer layer;
+  GArray *marks;
+} MarksLayer;
+
+static void
+line_to(cairo_t *cr, const DsChartView *view, double time, double value)
+{
+  cairo_line_to(cr, ds_chart_view_get_x(view, time), ds_chart_view_get_y(view, value));
+}
+
+static void
+draw_stretch(cairo_t *cr, const DsChartView *view, const GdkRGBA *color,
+             const DsTimelinePoint *points, guint count)
+{
+  for (guint i = 0; i < count; i++)
+    line_to(cr, view, points[i].time, points[i].mean);
+  line_to(cr, view, points[count - 1].time, 0);
+  line_to(cr, view, points[0].time, 0);
+  cairo_set_source_rgba(cr, color->red, color->green, color->blue, 0.15);
+  cairo_fill(cr);
+
+  if (points[0].frame == 0) {
+    for (guint i = 0; i < count; i++)
+      line_to(cr, view, points[i].time, points[i].max);
+    for (guint i = count; i-- > 0;)
+      line_to(cr, view, points[i].time, points[i].min);
+    cairo_set_source_rgba(cr, color->red, color->green, color->blue, 0.35);
+    cairo_fill_preserve(cr);
+    cairo_set_line_width(cr, 1);
+    cairo_stroke(cr);
+  }
+
+  /* The first point is given twice, so that a lone one shows as a dot. */
+  line_to(cr, view, points[0].time, points[0].mean);
+  for (guint i = 0; i < count; i++)
+    line_to(cr, view, points[i].time, points[i].mean);
+  gdk_cairo_set_source_rgba(cr, color);
+  cairo_set_line_width(cr, count == 1 ? 2 * LINE_WIDTH : LINE_WIDTH);
+  cairo_stroke(cr);
+}
+
+static GskRenderNode *
+draw_picture(SeriesLayer *self, const DsChartView *view)
+{
+  const DsTimelinePoint *points = &g_array_index(self->timeline->points, DsTimelinePoint, 0);
+  guint count = self->timeline->points->len;
+  graphene_rect_t bounds = view->plot;
+  GskRenderNode *node;
+  cairo_t *cr;
+
+  graphene_rect_inset(&bounds, -ceilf(view->plot.size.width / 8), -2);
+  node = gsk_cairo_node_new(&bounds);
+  cr = gsk_cairo_node_get_draw_context(node);
+  cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+  cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+  for (guint start = 0, end = 0; start < count; start = end + 1) {
+    for (end = start; end < count && !isnan(points[end].mean);)
+      end++;
+    if (end > start)
+      draw_stretch(cr, view, &self->color, points + start, end - start);
+  }
+  cairo_destroy(cr);
+  return node;
+}
+
+static gboolean
+has_same_scale(const DsChartView *a, const DsChartView *b)
+{
+  double span = a->to - a->from;
+
+  return a->top == b->top && a->bottom == b->bottom && graphene_rect_equal(&a->plot, &b->plot) &&
+         fabs(span - (b->to - b->from)) < span * 1e-6 && fabs(a->from - b->from) < span / 8;
+}
+
+static void
+append_pill(GtkSnapshot *snapshot, const GdkRGBA *color, const graphene_rect_t *bounds)
+{
+  GskRoundedRect pill;
+
+  gsk_rounded_rect_init_from_rect(&pill, bounds, bounds->size.height / 2);
+  gtk_snapshot_push_rounded_clip(snapshot, &pill);
+  gtk_snapshot_append_color(snapshot, color, bounds);
+  gtk_snapshot_pop(snapshot);
+}
+
+static void
+snapshot_series(DsChartLayer *layer, GtkWidget *chart, GtkSnapshot *snapshot,
+                const DsChartView *view)
+{
+  SeriesLayer *self = (SeriesLayer *)layer;
+  const DsTimelinePoint *point;
+
+  if (self->timeline == NULL || self->timeline->points->len == 0)
+    return;
+  if (self->picture == NULL || !has_same_scale(view, &self->picture_view)) {
+    g_clear_pointer(&self->picture, gsk_render_node_unref);
+    self->picture = draw_picture(self, view);
+    self->picture_view = *view;
+  }
+  gtk_snapshot_save(snapshot);
+  gtk_snapshot_translate(
+      snapshot, &GRAPHENE_POINT_INIT(
+                    ds_chart_view_get_x(view, self->picture_view.from) - view->plot.origin.x, 0));
+  gtk_snapshot_append_node(snapshot, self->picture);
+  gtk_snapshot_restore(snapshot);
+
+  point = isnan(view->cursor) ? NULL : ds_timeline_find(self->timeline, view->cursor);
+  if (point != NULL && !isnan(point->mean))
+    append_pill(snapshot, &self->color,
+                &GRAPHENE_RECT_INIT(ds_chart_view_get_x(view, point->time) - DOT_RADIUS,
+                                    ds_chart_view_get_y(view, point->mean) - DOT_RADIUS,
+                                    2 * DOT_RADIUS, 2 * DOT_RADIUS));
+}
+
+void
+ds_series_layer_set_timeline(DsChartLayer *layer, const DsTimeline *timeline)
+{
+  SeriesLayer *self = (SeriesLayer *)layer;
+
+  self->timeline = timeline;
+  g_clear_pointer(&self->picture, gsk_render_node_unref);
+}
+
+static void
+free_series(DsChartLayer *layer)
+{
+  ds_series_layer_set_timeline(layer, NULL);
+  g_free(layer);
+}
+
+DsChartLayer *
+ds_series_layer_new(const GdkRGBA *color)
+{
+  SeriesLayer *self = g_new0(SeriesLayer, 1);
+
+  self->layer = (DsChartLayer){snapshot_series, free_series};
+  self->color = *color;
+  return &self->layer;
+}
+
+/* Returns where the flag ends. */
+static float
+draw_flag(GtkWidget *chart, GtkSnapshot *snapshot, const DsChartView *view, const GdkRGBA *color,
+          guint number, float x)
+{
+  g_autofree char *text = g_strdup_printf("%u", number);
+  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(chart, text);
+  int text_width = 0;
+  int height = 0;
+  float width;
+
+  pango_layout_get_pixel_size(layout, &text_width, &height);
+  width = (float)MAX(text_width + 8, height);
+  x = MAX(MIN(x - width / 2, view->plot.origin.x + view->plot.size.width - width),
+          view->plot.origin.x);
+  append_pill(snapshot, color, &GRAPHENE_RECT_INIT(x, 0, width, height));
+  gtk_snapshot_save(snapshot);
+  gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(roundf(x + (width - text_width) / 2), 0));
+  gtk_snapshot_append_layout(snapshot, layout, &(GdkRGBA){1, 1, 1, 1});
+  gtk_snapshot_restore(snapshot);
+  return x + width;
+}
+
+static void
+snapshot_marks(DsChartLayer *layer, GtkWidget *chart, GtkSnapshot *snapshot,
+               const DsChartView *view)
+{
+  static const GdkRGBA colors[] = {{0.47F, 0.46F, 0.48F, 1}, {0.11F, 0.44F, 0.85F, 1}};
+  GArray *marks = ((MarksLayer *)layer)->marks;
+  float taken = 0;
+
+  for (guint i = 0; marks != NULL && i < marks->len; i++) {
+    const DsChartMark *mark = &g_array_index(marks, DsChartMark, i);
+    const GdkRGBA *color = &colors[mark->current];
+    float x = (float)round(ds_chart_view_get_x(view, mark->time));
+
+    if (mark->time < view->from || mark->time > view->to)
+      continue;
+    gtk_snapshot_append_color(
+        snapshot, color, &GRAPHENE_RECT_INIT(x, view->plot.origin.y, 1, view->plot.size.height));
+    if (x > taken + 8 || mark->current)
+      taken = draw_flag(chart, snapshot, view, color, mark->number, x + 0.5F);
+  }
+}
+
+void
+ds_marks_layer_set_marks(DsChartLayer *layer, GArray *marks)
+{
+  MarksLayer *self = (MarksLayer *)layer;
+  GArray *old = self->marks;
+
+  self->marks = marks != NULL ? g_array_ref(marks) : NULL;
+  g_clear_pointer(&old, g_array_unref);
+}
+
+static void
+free_marks(DsChartLayer *layer)
+{
+  ds_marks_layer_set_marks(layer, NULL);
+  g_free(layer);
+}
+
+DsChartLayer *
+ds_marks_layer_new(void)
+{
+  MarksLayer *self = g_new0(MarksLayer, 1);
+
+  self->layer = (DsChartLayer){snapshot_marks, free_marks};
+  return &self->layer;
+}
