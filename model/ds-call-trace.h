@@ -5,6 +5,8 @@
 
 G_BEGIN_DECLS
 
+#define DS_MAX_CALLS 20000000U
+
 typedef struct {
   guint number; /* from 1 */
   const char *name;
@@ -24,8 +26,6 @@ void ds_call_trace_unref(DsCallTrace *self);
 guint ds_call_trace_get_n_calls(DsCallTrace *self);
 /* NULL for a number that does not exist. */
 const DsCall *ds_call_trace_get_call(DsCallTrace *self, guint number);
-/* The call's record, with its `arguments` and `result`. */
-DsValue *ds_call_trace_decode(DsCallTrace *self, guint number);
 /* What follows the name, such as "(target = GL_TEXTURE_2D, texture = 4)" or "() = GL_NO_ERROR". */
 char *ds_call_trace_format_arguments(DsCallTrace *self, guint number);
 

@@ -42,6 +42,15 @@ ds_event_find_output(const DsEvent *event, const char *name)
 }
 
 const DsOutput *
+ds_event_find_covering_output(const DsEvent *event, const DsImageRef *image)
+{
+  for (guint i = 0; i < event->n_outputs; i++)
+    if (ds_output_covers(&event->outputs[i], image))
+      return &event->outputs[i];
+  return NULL;
+}
+
+const DsOutput *
 ds_event_get_main_output(const DsEvent *event)
 {
   for (guint i = 0; i < event->n_outputs; i++)

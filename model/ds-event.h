@@ -172,6 +172,7 @@ gboolean ds_output_covers(const DsOutput *output, const DsImageRef *image);
 
 /* The output of that name, or NULL. */
 const DsOutput *ds_event_find_output(const DsEvent *event, const char *name);
+const DsOutput *ds_event_find_covering_output(const DsEvent *event, const DsImageRef *image);
 /* What to show by default: the first colour output, or failing that any. NULL if it has none. */
 const DsOutput *ds_event_get_main_output(const DsEvent *event);
 const DsInput *ds_event_find_texture(const DsEvent *event, int unit);

@@ -7,7 +7,7 @@ G_BEGIN_DECLS
 
 typedef enum {
   DS_OVERLAY_CHANGED,      /* 1 where the event changed the pixel */
-  DS_OVERLAY_CHANGE_COUNT, /* how many draws changed it, from the last clear up to the event */
+  DS_OVERLAY_CHANGE_COUNT, /* how many events changed it, from the last clear up to the event */
   DS_OVERLAY_NON_FINITE,   /* a DsNonFinite */
 } DsOverlayKind;
 

@@ -268,15 +268,6 @@ ds_tile_history_count_rows(const DsTileHistory *history, DsMoment moment)
   return low;
 }
 
-static const DsOutput *
-find_covering_output(const DsEvent *event, const DsImageRef *ref)
-{
-  for (guint i = 0; i < event->n_outputs; i++)
-    if (ds_output_covers(&event->outputs[i], ref))
-      return &event->outputs[i];
-  return NULL;
-}
-
 static gboolean
 has_input(const DsEvent *event, guint64 resource)
 {
@@ -295,7 +286,7 @@ find_unseen_write(DsCapture *capture, const DsImageRef *ref, DsMoment since, DsM
 
   for (guint i = resource ? ds_resource_find_use(resource, moment / 2 + 1) : 0; i > 0; i--) {
     const DsEvent *event = ds_capture_get_event(capture, resource->uses[i - 1].event);
-    const DsOutput *output = find_covering_output(event, ref);
+    const DsOutput *output = ds_event_find_covering_output(event, ref);
     DsMoment end = DS_MOMENT(event->number, TRUE);
 
     if (end < since)
@@ -321,7 +312,7 @@ is_written_between(DsCapture *capture, const DsImageRef *ref, DsMoment from, DsM
   for (guint i = 0; resource && i < resource->n_uses; i++) {
     DsMoment end = DS_MOMENT(resource->uses[i].event, TRUE);
     if (end > from && end <= to && resource->uses[i].written &&
-        find_covering_output(ds_capture_get_event(capture, resource->uses[i].event), ref))
+        ds_event_find_covering_output(ds_capture_get_event(capture, resource->uses[i].event), ref))
       return TRUE;
   }
   return FALSE;
