@@ -245,6 +245,14 @@ ds_capture_read_previous_state(DsCapture *self, guint event, guint *previous)
   return found ? g_steal_pointer(&state) : NULL;
 }
 
+DsValue *
+ds_capture_read_call(DsCapture *self, guint number)
+{
+  g_autoptr(GPtrArray) calls =
+      number ? ds_session_read_calls(self->session, self->info->number, number, 1, NULL) : NULL;
+  return calls && calls->len > 0 ? ds_value_ref(calls->pdata[0]) : NULL;
+}
+
 GBytes *
 ds_capture_read_data(DsCapture *self, DsValue *blob, GError **error)
 {

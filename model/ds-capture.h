@@ -49,6 +49,8 @@ gboolean ds_capture_get_final_image(DsCapture *self, DsImageRef *image);
 DsValue *ds_capture_read_state(DsCapture *self, guint event, GError **error);
 /* The state of the nearest earlier event of the same kind, or NULL. Blocks. */
 DsValue *ds_capture_read_previous_state(DsCapture *self, guint event, guint *previous);
+/* The record of one call, with its `arguments` and `result`; NULL if there is none. Blocks. */
+DsValue *ds_capture_read_call(DsCapture *self, guint number);
 /* The bytes of a blob node of the state. Blocks. */
 GBytes *ds_capture_read_data(DsCapture *self, DsValue *blob, GError **error);
 
