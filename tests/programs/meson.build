@@ -1,0 +1,31 @@
+test_programs = [
+  executable('gl-cases',
+    'cases/contexts.c',
+    'cases/data.c',
+    'cases/disturbance.c',
+    'cases/formats.c',
+    'cases/frames.c',
+    'cases/legacy.c',
+    'cases/stages.c',
+    'cases/targets.c',
+    'cases/textures.c',
+    'harness/draw.c',
+    'harness/main.c',
+    'harness/report.c',
+    'harness/window.c',
+    include_directories: root_inc,
+    dependencies: [
+      dependency('epoxy'),
+      dependency('threads'),
+      dependency('wayland-client'),
+      dependency('wayland-egl'),
+      dependency('x11'),
+      m_dep,
+    ],
+  ),
+  shared_module('EGL_tiling', 'tiling-driver.c', dependencies: cc.find_library('dl')),
+]
+
+subdir('loading')
+
+alias_target('test-programs', test_programs)

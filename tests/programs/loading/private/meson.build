@@ -1,0 +1,1 @@
+test_programs += shared_module('private', 'private.c')
