@@ -130,12 +130,14 @@ open_in_thread(GTask *task, gpointer object, gpointer data, GCancellable *cancel
 
   ds_source_resolve(self->source);
   if (self->source->kind == DS_SOURCE_FILE) {
-    path = g_canonicalize_filename(self->source->argv[0], NULL);
-    self->database = ds_database_open(path, &error);
-    self->temporary = ds_recordings_contain(path);
+    g_autofree char *given = g_canonicalize_filename(self->source->argv[0], NULL);
+
+    path = ds_recordings_adopt(given);
+    self->temporary = path != NULL;
+    self->database = ds_database_open(self->temporary ? path : given, &error);
     self->revision = 1;
     self->saved_revision = self->temporary ? 0 : 1;
-    self->path = self->temporary ? NULL : g_strdup(path);
+    self->path = self->temporary ? NULL : g_strdup(given);
   } else if ((path = ds_recordings_new_path(self->source->argv[0], &error)) != NULL) {
     self->database = ds_database_create(path, &error);
     self->temporary = TRUE;

@@ -88,6 +88,7 @@ ds_launch_dialog_class_init(DsLaunchDialogClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   gtk_widget_class_install_action(widget_class, "dialog.launch", NULL, launch);
+  gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_DIALOG);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/drawscope/app/ds-launch-dialog.ui");

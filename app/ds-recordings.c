@@ -36,14 +36,28 @@ ds_recordings_new_path(const char *program, GError **error)
   return g_strdup_printf("%s/%s-%s.drawscope", folder, g_strdelimit(short_name, "/", '_'), time);
 }
 
-gboolean
-ds_recordings_contain(const char *path)
+/* The name of a folder starts with the id of the process that owns it. */
+static gboolean
+is_abandoned(const char *folder_name)
+{
+  gint64 pid = g_ascii_strtoll(folder_name, NULL, 10);
+
+  return pid > 0 && pid <= G_MAXINT && kill((pid_t)pid, 0) != 0;
+}
+
+char *
+ds_recordings_adopt(const char *path)
 {
   g_autofree char *root = get_root();
+  g_autofree char *name = g_path_get_basename(path);
   g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *folder_name = g_path_get_basename(folder);
   g_autofree char *parent = g_path_get_dirname(folder);
+  g_autofree char *own = g_strdup_printf("%s/%d-%08x", root, (int)getpid(), g_random_int());
 
-  return g_str_equal(root, parent);
+  if (!g_str_equal(root, parent) || !is_abandoned(folder_name) || g_rename(folder, own) != 0)
+    return NULL;
+  return g_build_filename(own, name, NULL);
 }
 
 static void
@@ -67,9 +81,8 @@ ds_recordings_list_abandoned(void)
 
   while (dir != NULL && (name = g_dir_read_name(dir)) != NULL) {
     g_autofree char *folder = g_build_filename(root, name, NULL);
-    gint64 pid = g_ascii_strtoll(name, NULL, 10);
 
-    if (pid > 0 && pid <= G_MAXINT && kill((pid_t)pid, 0) != 0)
+    if (is_abandoned(name))
       add_sessions(paths, folder);
   }
   return paths;

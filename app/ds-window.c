@@ -218,6 +218,13 @@ restore_size(DsWindow *self)
 }
 
 static void
+ds_window_constructed(GObject *object)
+{
+  G_OBJECT_CLASS(ds_window_parent_class)->constructed(object);
+  restore_size(DS_WINDOW(object));
+}
+
+static void
 ds_window_dispose(GObject *object)
 {
   DsWindow *self = DS_WINDOW(object);
@@ -240,6 +247,7 @@ ds_window_class_init(DsWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+  G_OBJECT_CLASS(klass)->constructed = ds_window_constructed;
   G_OBJECT_CLASS(klass)->dispose = ds_window_dispose;
   GTK_WINDOW_CLASS(klass)->close_request = ds_window_close_request;
 
@@ -283,7 +291,6 @@ ds_window_init(DsWindow *self)
   g_signal_connect(drop, "drop", G_CALLBACK(on_drop), self);
   gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drop));
 
-  restore_size(self);
   ds_window_init_actions(self);
   ds_window_init_captures(self);
   ds_window_init_layout(self);

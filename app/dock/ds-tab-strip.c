@@ -217,6 +217,8 @@ ds_tab_strip_init(DsTabStrip *self)
   self->tabs = g_ptr_array_new_with_free_func((GDestroyNotify)gtk_widget_unparent);
   self->menu_button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic",
                                    "has-frame", FALSE, "tooltip-text", _("Panel Menu"), NULL);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->menu_button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 _("Panel Menu"), -1);
   gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(self->menu_button), create_menu, self,
                                         NULL);
   gtk_widget_set_parent(self->menu_button, GTK_WIDGET(self));

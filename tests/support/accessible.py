@@ -64,20 +64,22 @@ class Node:
             level = [node for node in level if not (skip and skip(node))]
 
     def matches(self, name=None, role=None):
-        """`name` is the whole name, or a compiled pattern to search it for."""
+        """`name` is the whole name or a compiled pattern. `role` is as ARIA has it: "button"."""
         if isinstance(name, re.Pattern):
             named = name.search(self.name)
         else:
-            named = name is None or name == self.name
+            # GTK 4.8 names a button with a mnemonic "_Save Save".
+            named = name is None or self.name.replace("_", "") == f"{name} {name}" \
+                or self.name == name
         return bool(named) and role in (None, self.role)
 
     def lookup(self, name=None, role=None):
-        """The outermost match that is there now, or None."""
-        return next((node for node in self.walk() if node.matches(name, role)), None)
+        """The outermost match that is on the screen now, or None."""
+        return next((node for node in self.walk() if node.matches(name, role) and node.shown), None)
 
     def texts(self):
-        """The text of every label inside."""
-        return [node.name for node in self.walk() if node.role == "label"]
+        """The text of every label inside that is on the screen."""
+        return [node.name for node in self.walk() if node.role == "label" and node.shown]
 
     def has(self, state):
         return bool(self._call(f"{ACCESSIBLE}.GetState")[0] >> STATES[state] & 1)
@@ -90,6 +92,15 @@ class Node:
     def point(self, across=0.5, down=0.5):
         x, y, width, height = self.box
         return round(x + width * across), round(y + height * down)
+
+    @property
+    def shown(self):
+        """GTK also lists the hidden pages of a stack, but only a mapped widget contains a point."""
+        try:
+            return self._call("org.a11y.atspi.Component.Contains", "iiu", *self.point(),
+                              WINDOW_COORDINATES)
+        except GLib.Error:
+            return False
 
     def activate(self):
         """Presses a button or flips a switch."""

@@ -10,7 +10,7 @@ import time
 from gi.repository import Gio, GLib
 from PIL import ImageGrab
 
-TIMEOUT = 120
+TIMEOUT = int(os.environ.get("DRAWSCOPE_UI_TIMEOUT", 120))
 REGISTRY = "org.a11y.atspi.Registry"
 
 # No service directories, so nothing of the user's desktop is ever started.
@@ -99,6 +99,19 @@ class Desktop(contextlib.ExitStack):
 
     def xdotool(self, *arguments):
         subprocess.run(["xdotool", *map(str, arguments)], env=self.env, check=True, timeout=TIMEOUT)
+
+    def _ask_xdotool(self, *arguments):
+        answer = subprocess.run(["xdotool", *map(str, arguments)], env=self.env, text=True,
+                                capture_output=True, timeout=TIMEOUT).stdout.split()
+        return int(answer[0]) if answer else None
+
+    def focused_window(self):
+        """An X window's id, or None."""
+        return self._ask_xdotool("getactivewindow")
+
+    def find_window(self, pid):
+        return self._ask_xdotool("search", "--all", "--onlyvisible", "--pid", pid, "--name",
+                                 "Drawscope$")
 
     def press(self, *keys):
         """Presses keys as xdotool spells them, such as "ctrl+o"."""

@@ -37,6 +37,7 @@ class Workbench:
     def __init__(self, desktop, home, *arguments, env=None, program=support.WORKBENCH):
         self.desktop = desktop
         self.home = pathlib.Path(home)
+        self.expected_status = 0
         self.env = {**desktop.env, **self._prepare_home(), "GSK_RENDERER": "cairo",
                     "G_DEBUG": "fatal-criticals", **(env or {})}
         self.log = self.home / "workbench.log"
@@ -47,7 +48,8 @@ class Workbench:
         try:
             self.owner = self.wait(self._find_owner, "the window")
             self.root = Node(desktop, self.owner)
-            self.wait(lambda: any(window.has("active") for window in self.windows()), "the focus")
+            self.window_id = self.wait(lambda: desktop.find_window(self.process.pid), "the window")
+            self.wait(desktop.focused_window, "the focus")
         except BaseException:
             stop(self.process)
             raise
@@ -100,6 +102,9 @@ class Workbench:
         except GLib.Error as error:
             raise AssertionError(f"{action}: {error}\n{self.log.read_text()}") from None
 
+    def actions(self):
+        return self.desktop.call(self.actions_owner, WINDOW, "org.gtk.Actions.List")[0]
+
     def enabled(self, action):
         return self._call_action("Describe", action)[0][0]
 
@@ -132,16 +137,48 @@ class Workbench:
         return list(self.root.walk(skip=lambda node: True))
 
     def window(self, title):
-        """Waits for the dialog or window with this title or pattern to have the focus."""
-        return self.wait(lambda: next((node for node in self.windows() if node.matches(title)
-                                       and node.has("active")), None), f"the window {title!r}")
+        """Waits for a dialog with this title or heading to be there and have the focus."""
+        def lookup():
+            return next((node for node in self.windows()[1:]
+                         if node.matches(title) or node.lookup(title, "label")), None)
+        dialog = self.wait(lookup, f"the dialog {title!r}")
+        self.wait(lambda: self.desktop.focused_window() not in (None, self.window_id), "the focus")
+        return dialog
+
+    def wait_title(self, title):
+        self.wait(lambda: self.windows()[0].matches(title), f"the title {title!r}")
+
+    def _wait_closed(self, dialog):
+        def is_closed():
+            windows = self.windows()
+            return (all(window.path != dialog.path for window in windows) and
+                    (len(windows) > 1 or self.desktop.focused_window() == self.window_id))
+        wait_for(lambda: self.process.poll() is not None or is_closed(), f"{dialog} to close")
+
+    def dismiss(self, dialog, button=None):
+        """Closes a dialog with the button of that name, or else with Escape."""
+        if button:
+            self.find(button, "button", dialog).activate()
+        else:
+            self.desktop.press("Escape")
+        self._wait_closed(dialog)
+
+    def choose_file(self, title, path):
+        """Types a path into the file chooser of that title."""
+        dialog = self.window(title)
+        self.settle()
+        self.desktop.press("ctrl+a" if title.startswith(("Save", "Export")) else "ctrl+l")
+        self.desktop.type(str(path))
+        self.settle()
+        self.desktop.press("Return")
+        self._wait_closed(dialog)
 
     def find(self, name=None, role=None, within=None):
         """Waits for a widget. Searching `within` a panel is much quicker than the whole window."""
         return self.wait(lambda: (within or self.root).lookup(name, role), f"{role} {name!r}")
 
     def panel(self, title):
-        return self.find(title, "panel")
+        return self.find(title, "group")
 
     def _is_busy(self):
         try:
@@ -185,7 +222,7 @@ class Workbench:
 
     def wait_exit(self):
         status = self.process.wait(TIMEOUT)
-        assert status == 0, f"The workbench exited {status}:\n{self.log.read_text()}"
+        assert status == self.expected_status, f"Exit status {status}:\n{self.log.read_text()}"
 
     def close(self):
         """Ends it as a logout would, and fails if it had crashed or does so now."""
