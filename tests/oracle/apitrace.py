@@ -83,7 +83,7 @@ class Trace:
     def snapshots(self, draws: list[Draw], folder: Path) -> dict[int, dict[str, Path]]:
         """Maps a call number to its images: `mrt0`, `mrt1`… by draw buffer, `z` and `s`."""
         calls = folder / "calls.txt"
-        calls.write_text(" ".join(str(draw.number) for draw in draws))
+        calls.write_text("".join(f"{draw.number}\n" for draw in draws))
         run(*self.replay_command("--mrt", "--snapshot-alpha", f"--snapshot-prefix={folder}/call-",
                                  f"--snapshot=@{calls}"))
         images: dict[int, dict[str, Path]] = {draw.number: {} for draw in draws}
