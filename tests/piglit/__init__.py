@@ -1,0 +1,1 @@
+"""Runs a sample of piglit's self-checking GL tests under capture."""
