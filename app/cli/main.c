@@ -1,0 +1,108 @@
+/* drawscope-cli: finds the subcommand, runs it and reports its error. */
+#include "app/cli/ds-cli.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+
+#include "remote/host/ds-paths.h"
+
+typedef struct {
+  const char *name;
+  DsCommand *run;
+  const char *usage;
+  const char *summary;
+} Subcommand;
+
+/* clang-format off */
+static const Subcommand subcommands[] = {
+  {"check", ds_cli_check, N_("FILE"), N_("Verify a session and all its data")},
+  {"counters", ds_cli_counters, N_("FILE"), N_("Show the counters of each frame")},
+  {"info", ds_cli_info, N_("FILE"), N_("List the runs and captures of a session")},
+};
+/* clang-format on */
+
+static void
+print_help(void)
+{
+  printf("%s\n  drawscope-cli %s\n\n%s\n\n%s\n", _("Usage:"), _("COMMAND [OPTION…]"),
+         _("Records OpenGL and OpenGL ES programs, and reads the sessions that hold them."),
+         _("Commands:"));
+  for (gsize i = 0; i < G_N_ELEMENTS(subcommands); i++)
+    printf("  %-12s%s\n", subcommands[i].name, _(subcommands[i].summary));
+  printf(
+      "\n%s\n",
+      _("“drawscope-cli COMMAND --help” lists a command’s options; --version shows the version."));
+}
+
+static const Subcommand *
+find_subcommand(const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(subcommands); i++)
+    if (g_str_equal(subcommands[i].name, name))
+      return &subcommands[i];
+  return NULL;
+}
+
+static DsExit
+dispatch(char **arguments, GError **error)
+{
+  static const char *const help[] = {"--help", "-h", "help", NULL};
+  char *ask_for_help[] = {NULL, "--help", NULL};
+  DsCli cli = {0};
+
+  if (arguments[0] && g_str_equal(arguments[0], "--json")) {
+    cli.json = TRUE;
+    arguments++;
+  }
+  if (!arguments[0])
+    return ds_cli_fail(error, _("No command was given; “drawscope-cli --help” lists them"));
+  if (g_str_equal(arguments[0], "--version")) {
+    printf("drawscope-cli %s\n", DS_VERSION);
+    return DS_EXIT_SUCCESS;
+  }
+  if (g_strv_contains(help, arguments[0])) {
+    if (!arguments[1]) {
+      print_help();
+      return DS_EXIT_SUCCESS;
+    }
+    ask_for_help[0] = arguments[1];
+    arguments = ask_for_help;
+  }
+
+  const Subcommand *subcommand = find_subcommand(arguments[0]);
+  if (!subcommand)
+    return ds_cli_fail(error, _("There is no command “%s”; “drawscope-cli --help” lists them"),
+                       arguments[0]);
+  cli.name = subcommand->name;
+  cli.usage = *subcommand->usage ? _(subcommand->usage) : "";
+  cli.summary = _(subcommand->summary);
+  cli.arguments = g_strdupv(arguments + 1);
+  DsExit status = subcommand->run(&cli, error);
+  g_strfreev(cli.arguments);
+  return status;
+}
+
+int
+main(int argc, char **argv)
+{
+  g_autoptr(GError) error = NULL;
+  g_autofree char *locale_folder = ds_path_find(DS_PATH_LOCALE, NULL);
+
+  /* Scripts read the numbers, so those never follow the locale. Text is always UTF-8. */
+  (void)setlocale(LC_ALL, "");
+  (void)setlocale(LC_NUMERIC, "C");
+  if (!g_get_charset(NULL))
+    (void)setlocale(LC_CTYPE, "C.UTF-8");
+  if (locale_folder)
+    bindtextdomain(GETTEXT_PACKAGE, locale_folder);
+  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  textdomain(GETTEXT_PACKAGE);
+
+  DsExit status = dispatch(argv + (argc > 0), &error);
+  if ((fflush(stdout) != 0 || ferror(stdout)) && !error && errno != EPIPE)
+    status = ds_cli_fail(&error, _("Cannot write the output: %s"), g_strerror(errno));
+  if (error)
+    ds_cli_warn("%s", error->message);
+  return error ? DS_EXIT_ERROR : (int)status;
+}

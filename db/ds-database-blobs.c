@@ -1,0 +1,165 @@
+/* Storing, caching and decoding blobs. */
+#include "db/ds-database-private.h"
+
+/* The cache holds two generations of this size; a blob that is used again joins the recent one. */
+#define GENERATION_SIZE ((gsize)16 << 20)
+#define ENTRY_OVERHEAD 128
+
+static guint
+hash_hash(gconstpointer key)
+{
+  const guint8 *bytes = ((const DsHash *)key)->bytes;
+  return (guint)bytes[0] << 24 | (guint)bytes[1] << 16 | (guint)bytes[2] << 8 | bytes[3];
+}
+
+static gboolean
+hash_equal(gconstpointer a, gconstpointer b)
+{
+  return memcmp(a, b, sizeof(DsHash)) == 0;
+}
+
+GHashTable *
+ds_hash_table_new(GDestroyNotify free_value)
+{
+  return g_hash_table_new_full(hash_hash, hash_equal, g_free, free_value);
+}
+
+char *
+ds_hash_to_string(const DsHash *hash)
+{
+  GString *text = g_string_new(NULL);
+  for (gsize i = 0; i < sizeof hash->bytes; i++)
+    g_string_append_printf(text, "%02x", hash->bytes[i]);
+  return g_string_free(text, FALSE);
+}
+
+void
+ds_database_store_blob(DsDatabase *self, const DsBlob *blob)
+{
+  ds_sql_run(&self->sql, "INSERT OR IGNORE INTO blob VALUES (?, ?, ?, ?)", SQL_HASH(&blob->hash),
+             SQL_INT(blob->encoding), SQL_INT(blob->size), SQL_BLOB(blob->data, blob->data_size));
+}
+
+static void
+remember(DsDatabase *self, const DsHash *hash, GBytes *bytes)
+{
+  gsize size = g_bytes_get_size(bytes) + ENTRY_OVERHEAD;
+  if (size > GENERATION_SIZE)
+    return;
+  if (self->recent_size + size > GENERATION_SIZE) {
+    GHashTable *emptied = self->older_blobs;
+    g_hash_table_remove_all(emptied);
+    self->older_blobs = self->recent_blobs;
+    self->recent_blobs = emptied;
+    self->recent_size = 0;
+  }
+  self->recent_size += size;
+  g_hash_table_insert(self->recent_blobs, g_memdup2(hash, sizeof *hash), g_bytes_ref(bytes));
+}
+
+static GBytes *
+recall(DsDatabase *self, const DsHash *hash)
+{
+  GBytes *bytes = g_hash_table_lookup(self->recent_blobs, hash);
+  if (bytes)
+    return g_bytes_ref(bytes);
+  bytes = g_hash_table_lookup(self->older_blobs, hash);
+  if (bytes)
+    remember(self, hash, g_bytes_ref(bytes));
+  return bytes;
+}
+
+static gboolean
+describe(sqlite3_stmt *row, DsBlob *blob)
+{
+  gint64 size = sqlite3_column_int64(row, 2);
+  blob->encoding = (DsBlobEncoding)sqlite3_column_int(row, 1);
+  blob->size = (gsize)size;
+  blob->data = sqlite3_column_blob(row, 3);
+  blob->data_size = (gsize)sqlite3_column_bytes(row, 3);
+  return ds_sql_get_hash(row, 0, &blob->hash) && size >= 0 && size <= (gint64)DS_BLOB_MAX_SIZE;
+}
+
+static GBytes *
+decode(const DsBlob *blob)
+{
+  g_autofree void *data = g_try_malloc(MAX(blob->size, 1));
+  if (!data || !ds_blob_decode(blob, data))
+    return NULL;
+  return g_bytes_new_take(g_steal_pointer(&data), blob->size);
+}
+
+GBytes *
+ds_blob_row_decode(sqlite3_stmt *row)
+{
+  DsBlob blob;
+  return describe(row, &blob) ? decode(&blob) : NULL;
+}
+
+static sqlite3_stmt *
+find_row(DsDatabase *self, const DsHash *hash)
+{
+  sqlite3_stmt *row = ds_sql_query(
+      &self->sql, "SELECT hash, encoding, size, data FROM blob WHERE hash = ?", SQL_HASH(hash));
+  return ds_sql_next(&self->sql, row) ? row : NULL;
+}
+
+GBytes *
+ds_database_read_blob(DsSession *session, const DsHash *hash, GError **error)
+{
+  DsDatabase *self = DS_DATABASE(session);
+  g_autoptr(GBytes) stored = NULL;
+  DsBlob blob;
+
+  ds_database_lock(self);
+  g_autoptr(GBytes) bytes = recall(self, hash);
+  sqlite3_stmt *row = bytes ? NULL : find_row(self, hash);
+  if (row && describe(row, &blob))
+    stored = g_bytes_new(blob.data, blob.data_size);
+  if (!ds_database_unlock(self, error))
+    return NULL;
+  if (bytes)
+    return g_steal_pointer(&bytes);
+
+  /* Decoding is the slow part, so other threads go on meanwhile. */
+  if (stored) {
+    blob.data = g_bytes_get_data(stored, NULL);
+    bytes = decode(&blob);
+  }
+  if (!bytes) {
+    g_autofree char *name = ds_hash_to_string(hash);
+    g_set_error(error, DS_ERROR, DS_ERROR_DAMAGED,
+                row ? _("Blob %s is damaged") : _("Blob %s is not in the session"), name);
+    return NULL;
+  }
+  g_mutex_lock(&self->lock);
+  remember(self, hash, bytes);
+  g_mutex_unlock(&self->lock);
+  return g_steal_pointer(&bytes);
+}
+
+gboolean
+ds_database_follow(DsDatabase *self, DsNode *node, GPtrArray *keep)
+{
+  if (node->type != DS_NODE_LINK)
+    return TRUE;
+
+  GBytes *bytes = recall(self, &node->hash);
+  if (!bytes) {
+    sqlite3_stmt *row = find_row(self, &node->hash);
+    bytes = row ? ds_blob_row_decode(row) : NULL;
+    sqlite3_reset(row);
+  }
+  if (!bytes)
+    return FALSE;
+  g_ptr_array_add(keep, bytes);
+  DsTreeReader reader = ds_tree_reader(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+  return ds_tree_next(&reader, node);
+}
+
+gboolean
+ds_database_find(DsDatabase *self, const DsNode *group, const char *name, DsNode *child,
+                 GPtrArray *keep)
+{
+  return ds_node_find(group, name, child) && ds_database_follow(self, child, keep);
+}

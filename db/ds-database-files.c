@@ -1,0 +1,178 @@
+/* Copying, moving and deleting session files, so that no failure harms the file being replaced. */
+#include "db/ds-database-private.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+
+#define PAGES_PER_STEP 1024
+
+static const char *const journal_suffixes[] = {"-wal", "-shm", "-journal"};
+
+static gboolean
+fail_to_write(const char *path, GError **error)
+{
+  int cause = errno;
+  g_autofree char *name = g_filename_display_name(path);
+  g_set_error(error, DS_ERROR, DS_ERROR_FAILED, _("Cannot write “%s”: %s"), name,
+              g_strerror(cause));
+  return FALSE;
+}
+
+static void
+delete_journals(const char *path)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(journal_suffixes); i++) {
+    g_autofree char *journal = g_strconcat(path, journal_suffixes[i], NULL);
+    g_unlink(journal);
+  }
+}
+
+void
+ds_database_delete(const char *path)
+{
+  g_unlink(path);
+  delete_journals(path);
+}
+
+/* Folds a write-ahead log into its file. DS_ERROR_BUSY if a program has the file open. */
+static gboolean
+settle(const char *path, GError **error)
+{
+  g_autofree char *log = g_strconcat(path, "-wal", NULL);
+  DsSql sql;
+
+  if (!g_file_test(log, G_FILE_TEST_EXISTS) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    return TRUE;
+  ds_sql_open(&sql, path, SQLITE_OPEN_READWRITE, "");
+  ds_sql_script(&sql, "PRAGMA journal_mode = DELETE");
+  gboolean settled = ds_sql_finish(&sql, error);
+  ds_sql_close(&sql);
+  return settled;
+}
+
+/* A symbolic link is kept, and the file that it names is replaced. */
+static char *
+resolve_links(const char *path)
+{
+  char *real = realpath(path, NULL);
+  char *resolved = g_strdup(real ? real : path);
+  free(real);
+  return resolved;
+}
+
+static gboolean
+prepare_to_replace(const char *from, const char *to, GError **error)
+{
+  g_autoptr(GError) unsettled = NULL;
+  GStatBuf old;
+
+  if (!settle(to, &unsettled) && unsettled->code == DS_ERROR_BUSY) {
+    g_propagate_error(error, g_steal_pointer(&unsettled));
+    return FALSE;
+  }
+  if (g_stat(to, &old) == 0) {
+    if (!S_ISREG(old.st_mode)) {
+      errno = S_ISDIR(old.st_mode) ? EISDIR : EINVAL;
+      return fail_to_write(to, error);
+    }
+    g_chmod(from, old.st_mode & 0777);
+  }
+  delete_journals(to);
+  return TRUE;
+}
+
+gboolean
+ds_database_move(const char *from, const char *to, GError **error)
+{
+  g_autofree char *real = resolve_links(to);
+
+  if (settle(from, NULL)) {
+    if (!prepare_to_replace(from, real, error))
+      return FALSE;
+    if (g_rename(from, real) == 0)
+      return TRUE;
+    if (errno != EXDEV)
+      return fail_to_write(to, error);
+  }
+
+  g_autoptr(DsDatabase) source = ds_database_open(from, error);
+  if (!source || !ds_database_save_as(source, to, NULL, error))
+    return FALSE;
+  ds_database_close(source, NULL);
+  ds_database_delete(from);
+  return TRUE;
+}
+
+/* The lock is released between steps, and SQLite repeats in the copy what is recorded meanwhile. */
+static gboolean
+copy_pages(DsDatabase *self, DsSql *copy, GCancellable *cancellable, GError **error)
+{
+  sqlite3_backup *backup = NULL;
+  gboolean going = TRUE;
+
+  for (int result = SQLITE_OK; going && result == SQLITE_OK;) {
+    ds_database_lock(self);
+    ds_database_commit(self);
+    if (!backup && !self->sql.error)
+      backup = ds_sql_begin_copy(copy, &self->sql);
+    if (backup && !self->sql.error) {
+      result = sqlite3_backup_step(backup, PAGES_PER_STEP);
+      ds_sql_check(copy, result);
+    }
+    going = ds_database_unlock(self, error) && ds_sql_finish(copy, error) &&
+            !g_cancellable_set_error_if_cancelled(cancellable, error);
+  }
+
+  g_mutex_lock(&self->lock);
+  sqlite3_backup_finish(backup);
+  g_mutex_unlock(&self->lock);
+  return going;
+}
+
+static gboolean
+write_copy(DsDatabase *self, const char *draft, const char *path, GCancellable *cancellable,
+           GError **error)
+{
+  DsSql copy;
+
+  ds_sql_open(&copy, draft, SQLITE_OPEN_READWRITE, "");
+  g_free(copy.name);
+  copy.name = g_filename_display_name(path);
+  ds_sql_script(&copy, "PRAGMA synchronous = OFF");
+  gboolean copied = copy_pages(self, &copy, cancellable, error);
+  if (copied) {
+    /* The header came with the pages, and says WAL if the source is being recorded. */
+    ds_sql_script(&copy, "SELECT max(run) FROM run; PRAGMA journal_mode = DELETE");
+    copied = ds_sql_finish(&copy, error);
+  }
+  ds_sql_close(&copy);
+  return copied;
+}
+
+gboolean
+ds_database_save_as(DsDatabase *self, const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *real = resolve_links(path);
+  g_autofree char *own = resolve_links(self->path);
+
+  if (g_str_equal(real, own)) {
+    ds_database_lock(self);
+    ds_database_commit(self);
+    return ds_database_unlock(self, error);
+  }
+
+  g_autofree char *folder = g_path_get_dirname(real);
+  g_autofree char *draft = g_build_filename(folder, ".drawscope-XXXXXX", NULL);
+  int fd = g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0666);
+  if (fd < 0)
+    return fail_to_write(path, error);
+
+  gboolean saved = write_copy(self, draft, path, cancellable, error) &&
+                   (g_fsync(fd) == 0 || fail_to_write(path, error)) &&
+                   prepare_to_replace(draft, real, error) &&
+                   (g_rename(draft, real) == 0 || fail_to_write(path, error));
+  close(fd);
+  ds_database_delete(draft);
+  return saved;
+}

@@ -1,0 +1,118 @@
+/* What the parts of DsDatabase share. Functions need the lock unless they say otherwise. */
+#pragma once
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "db/ds-database.h"
+#include "db/ds-notifier.h"
+#include "db/ds-sql.h"
+#include "model/ds-error.h"
+
+G_BEGIN_DECLS
+
+typedef struct _DsUniformIndex DsUniformIndex;
+
+/* The capture that a run is receiving. It gets its number with its first event, so that one which
+ * is discarded leaves no gap. */
+typedef struct {
+  gint64 id; /* 0: none */
+  guint number;
+  guint events;
+  guint64 calls, bytes, tile_rows;
+  char *last_call;
+  guint64 last_call_index;
+  DsUniformIndex *uniforms;
+} DsOpenCapture;
+
+typedef struct {
+  guint number;
+  gint64 began; /* monotonic */
+  gboolean ended;
+  guint64 frame;
+  double time;
+  GHashTable *surfaces; /* id → samples that are not final yet */
+  DsOpenCapture capture;
+} DsOpenRun;
+
+/* Readers and the recorder share one connection, which is how readers see what is not committed. */
+struct _DsDatabase {
+  GObject parent;
+  char *path;
+  int format_version;
+  DsNotifier *notifier; /* only when recording */
+
+  GMutex lock;
+  DsSql sql;
+  GHashTable *runs;  /* number → DsOpenRun: those begun by this process */
+  GError *failure;   /* why nothing more can be written */
+  gint64 commit_due; /* monotonic; 0 outside a transaction */
+  GCond commit_changed;
+  GThread *committer;
+  GHashTable *recent_blobs, *older_blobs;
+  gsize recent_size;
+};
+
+/* Unlocking reports the first error since locking. */
+void ds_database_lock(DsDatabase *self);
+gboolean ds_database_unlock(DsDatabase *self, GError **error);
+
+/* The same around writes. An error in writing ends the recording, and keeps what was committed. */
+void ds_database_begin_write(DsDatabase *self);
+gboolean ds_database_end_write(DsDatabase *self, GError **error);
+void ds_database_commit(DsDatabase *self);
+
+/* Puts the samples held in memory where queries find them. */
+void ds_database_flush(DsDatabase *self);
+
+/* ds-database-blobs.c */
+GHashTable *
+ds_hash_table_new(GDestroyNotify free_value); /* keys are DsHash, copied by the caller */
+void ds_database_store_blob(DsDatabase *self, const DsBlob *blob);
+GBytes *ds_database_read_blob(DsSession *session, const DsHash *hash, GError **error); /* locks */
+/* Of the columns hash, encoding, size and data. NULL if it is damaged. */
+GBytes *ds_blob_row_decode(sqlite3_stmt *row);
+/* Replaces a link by the node that it names, whose bytes `keep` then holds. */
+gboolean ds_database_follow(DsDatabase *self, DsNode *node, GPtrArray *keep);
+gboolean ds_database_find(DsDatabase *self, const DsNode *group, const char *name, DsNode *child,
+                          GPtrArray *keep);
+char *ds_hash_to_string(const DsHash *hash);
+
+/* ds-database-record.c and ds-database-capture.c. FALSE is a malformed record. */
+#define DS_MAX_CHUNK_CALLS (1 << 20)
+#define DS_THUMBNAIL_SIDE 256
+void ds_database_recorder_init(DsRecorderInterface *iface);
+void ds_open_run_free(gpointer run);
+void ds_database_close_run(DsDatabase *self, DsOpenRun *run, const char *ending);
+gboolean ds_database_add_to_capture(DsDatabase *self, DsOpenRun *run, DsRecordType type,
+                                    const DsNode *record, DsSqlValue payload);
+void ds_database_cut_capture(DsDatabase *self, DsOpenRun *run, const char *reason);
+void ds_open_capture_clear(DsOpenCapture *capture);
+
+/* A field of a record as a column: NULL if it is absent. Text is a string or an enum's name. */
+DsSqlValue ds_text_field(const DsNode *record, const char *name);
+DsSqlValue ds_int_field(const DsNode *record, const char *name);
+
+/* ds-database-uniforms.c. Returns the ids of a state's uniforms as a JSON array, or NULL. */
+DsUniformIndex *ds_uniform_index_new(void);
+void ds_uniform_index_free(DsUniformIndex *index);
+char *ds_database_index_uniforms(DsDatabase *self, DsUniformIndex *index, const DsNode *state);
+
+/* ds-database-samples.c and ds-database-series.c; the last two lock. */
+#define DS_CHUNK_FRAMES 64
+#define DS_SUMMARY_FAN_OUT 8
+#define DS_SUMMARY_LEVELS 6
+#define DS_MAX_COUNTERS 1024
+GHashTable *ds_open_surfaces_new(void);
+gboolean ds_database_add_frame(DsDatabase *self, DsOpenRun *run, const DsNode *record);
+void ds_database_flush_samples(DsDatabase *self, DsOpenRun *run);
+GArray *ds_database_read_samples(DsSession *session, const DsSeries *series, double from, double to,
+                                 GError **error);
+gboolean ds_database_summarize(DsSession *session, const DsSeries *series, double from, double to,
+                               DsSummary *buckets, guint n_buckets, GError **error);
+
+/* ds-database-read.c */
+void ds_database_session_init(DsSessionInterface *iface);
+
+G_END_DECLS

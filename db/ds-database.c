@@ -1,0 +1,359 @@
+/* Opening and closing a session, its lock, and its transactions. */
+#include "db/ds-database-private.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+
+#include "db/ds-schema.h"
+
+#define COMMIT_INTERVAL (500 * G_TIME_SPAN_MILLISECOND)
+
+/* The byte of SQLite's header that is 2 in a file that uses a write-ahead log. */
+#define HEADER_WRITE_VERSION 18
+
+G_DEFINE_FINAL_TYPE_WITH_CODE(DsDatabase, ds_database, G_TYPE_OBJECT,
+                              G_IMPLEMENT_INTERFACE(DS_TYPE_SESSION, ds_database_session_init)
+                                  G_IMPLEMENT_INTERFACE(DS_TYPE_RECORDER,
+                                                        ds_database_recorder_init))
+
+static void
+ds_database_finalize(GObject *object)
+{
+  DsDatabase *self = DS_DATABASE(object);
+
+  ds_database_close(self, NULL);
+  g_clear_pointer(&self->notifier, ds_notifier_unref);
+  g_hash_table_unref(self->runs);
+  g_hash_table_unref(self->recent_blobs);
+  g_hash_table_unref(self->older_blobs);
+  g_clear_error(&self->failure);
+  g_cond_clear(&self->commit_changed);
+  g_mutex_clear(&self->lock);
+  g_free(self->path);
+  G_OBJECT_CLASS(ds_database_parent_class)->finalize(object);
+}
+
+static void
+ds_database_class_init(DsDatabaseClass *class)
+{
+  G_OBJECT_CLASS(class)->finalize = ds_database_finalize;
+}
+
+static void
+ds_database_init(DsDatabase *self)
+{
+  g_mutex_init(&self->lock);
+  g_cond_init(&self->commit_changed);
+  self->runs = g_hash_table_new_full(NULL, NULL, NULL, ds_open_run_free);
+  self->recent_blobs = ds_hash_table_new((GDestroyNotify)g_bytes_unref);
+  self->older_blobs = ds_hash_table_new((GDestroyNotify)g_bytes_unref);
+}
+
+void
+ds_database_lock(DsDatabase *self)
+{
+  g_mutex_lock(&self->lock);
+  if (!self->sql.db)
+    g_set_error_literal(&self->sql.error, DS_ERROR, DS_ERROR_FAILED, _("The session is closed"));
+}
+
+gboolean
+ds_database_unlock(DsDatabase *self, GError **error)
+{
+  gboolean sound = ds_sql_finish(&self->sql, error);
+  g_mutex_unlock(&self->lock);
+  return sound;
+}
+
+static void
+stop_on_write_error(DsDatabase *self)
+{
+  if (!self->sql.error || self->failure || !self->notifier || !self->sql.db)
+    return;
+  self->failure = g_error_copy(self->sql.error);
+  self->commit_due = 0;
+  sqlite3_exec(self->sql.db, "ROLLBACK", NULL, NULL, NULL);
+  ds_notifier_post_failure(self->notifier, self->failure);
+}
+
+static void
+begin_transaction(DsDatabase *self)
+{
+  if (self->sql.error || self->commit_due)
+    return;
+  if (self->failure) {
+    self->sql.error = g_error_copy(self->failure);
+  } else if (!self->notifier) {
+    g_set_error(&self->sql.error, DS_ERROR, DS_ERROR_FAILED,
+                _("The session “%s” is open for reading only"), self->sql.name);
+  } else {
+    ds_sql_run(&self->sql, "BEGIN IMMEDIATE");
+    self->commit_due = g_get_monotonic_time() + COMMIT_INTERVAL;
+    g_cond_signal(&self->commit_changed);
+  }
+}
+
+void
+ds_database_begin_write(DsDatabase *self)
+{
+  ds_database_lock(self);
+  begin_transaction(self);
+}
+
+gboolean
+ds_database_end_write(DsDatabase *self, GError **error)
+{
+  /* A busy recorder may never let the committer have the lock. */
+  if (g_get_monotonic_time() >= self->commit_due)
+    ds_database_commit(self);
+  stop_on_write_error(self);
+  return ds_database_unlock(self, error);
+}
+
+void
+ds_database_flush(DsDatabase *self)
+{
+  GHashTableIter iter;
+  gpointer run;
+
+  if (!self->commit_due)
+    return;
+  for (g_hash_table_iter_init(&iter, self->runs); g_hash_table_iter_next(&iter, NULL, &run);)
+    ds_database_flush_samples(self, run);
+  stop_on_write_error(self);
+}
+
+void
+ds_database_commit(DsDatabase *self)
+{
+  if (!self->commit_due)
+    return;
+  ds_database_flush(self);
+  ds_sql_run(&self->sql, "COMMIT");
+  self->commit_due = 0;
+  stop_on_write_error(self);
+}
+
+/* A thread, so that neither a silent target nor a busy main loop delays a commit. */
+static gpointer
+commit_in_time(gpointer data)
+{
+  DsDatabase *self = data;
+
+  g_mutex_lock(&self->lock);
+  while (self->sql.db) {
+    if (!self->commit_due) {
+      g_cond_wait(&self->commit_changed, &self->lock);
+    } else if (!g_cond_wait_until(&self->commit_changed, &self->lock, self->commit_due)) {
+      ds_database_commit(self);
+      ds_sql_finish(&self->sql, NULL);
+    }
+  }
+  g_mutex_unlock(&self->lock);
+  return NULL;
+}
+
+static gboolean
+check_file(const char *path, int access, GError **error)
+{
+  g_autofree char *name = g_filename_display_name(path);
+  GStatBuf status;
+
+  if (g_stat(path, &status) != 0 || g_access(path, access) != 0) {
+    int cause = errno;
+    g_set_error(error, DS_ERROR, cause == ENOENT ? DS_ERROR_NOT_FOUND : DS_ERROR_FAILED,
+                _("Cannot open “%s”: %s"), name, g_strerror(cause));
+    return FALSE;
+  }
+  if (!S_ISREG(status.st_mode)) {
+    g_set_error(error, DS_ERROR, DS_ERROR_NOT_A_SESSION, _("“%s” is not a Drawscope session"),
+                name);
+    return FALSE;
+  }
+  return TRUE;
+}
+
+/* Reads through SQLite's own descriptor: closing another would drop this process's locks. */
+static gboolean
+lacks_its_log(DsSql *sql)
+{
+  sqlite3_file *file = NULL;
+  guint8 version = 0;
+
+  if (sql->error)
+    return FALSE;
+  sqlite3_file_control(sql->db, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file);
+  if (file && file->pMethods)
+    file->pMethods->xRead(file, &version, 1, HEADER_WRITE_VERSION);
+  return version == 2 && !g_file_test(sqlite3_filename_wal(sqlite3_db_filename(sql->db, "main")),
+                                      G_FILE_TEST_EXISTS);
+}
+
+/* Only a recording that was cut off or copied needs more than the first way. */
+static int
+open_for_reading(DsSql *sql, const char *path)
+{
+  ds_sql_open(sql, path, SQLITE_OPEN_READONLY, "");
+  if (!lacks_its_log(sql)) {
+    int version = ds_schema_identify(sql);
+    if (!g_error_matches(sql->error, DS_ERROR, DS_ERROR_FAILED))
+      return version;
+
+    /* The index of the log cannot be made on read-only media; exclusive mode keeps it in memory. */
+    ds_sql_close(sql);
+    ds_sql_open(sql, path, SQLITE_OPEN_READONLY, "vfs=unix-none");
+    ds_sql_script(sql, "PRAGMA locking_mode = EXCLUSIVE");
+    if (sql->db)
+      sqlite3_db_config(sql->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    version = ds_schema_identify(sql);
+    if (!g_error_matches(sql->error, DS_ERROR, DS_ERROR_FAILED))
+      return version;
+  }
+  ds_sql_close(sql);
+  ds_sql_open(sql, path, SQLITE_OPEN_READONLY, "immutable=1");
+  return ds_schema_identify(sql);
+}
+
+/* An older file is upgraded in a temporary copy, since viewing never writes. */
+static void
+upgrade_a_copy(DsSql *sql, int from)
+{
+  DsSql copy;
+
+  ds_sql_open(&copy, NULL, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, "");
+  g_free(copy.name);
+  copy.name = g_strdup(sql->name);
+  sqlite3_backup *backup = ds_sql_begin_copy(&copy, sql);
+  if (backup) {
+    ds_sql_check(&copy, sqlite3_backup_step(backup, -1));
+    sqlite3_backup_finish(backup);
+  }
+  ds_schema_upgrade(&copy, from);
+  ds_sql_close(sql);
+  *sql = copy;
+}
+
+static DsDatabase *
+database_new(const char *path)
+{
+  DsDatabase *self = g_object_new(DS_TYPE_DATABASE, NULL);
+  self->path = g_canonicalize_filename(path, NULL);
+  self->format_version = DS_FORMAT_VERSION;
+  return self;
+}
+
+DsDatabase *
+ds_database_open(const char *path, GError **error)
+{
+  if (!check_file(path, R_OK, error))
+    return NULL;
+
+  g_autoptr(DsDatabase) self = database_new(path);
+  self->format_version = open_for_reading(&self->sql, path);
+  if (!self->sql.error && self->format_version < DS_FORMAT_VERSION)
+    upgrade_a_copy(&self->sql, self->format_version);
+  ds_sql_run(&self->sql, "SELECT max(run) FROM run");
+  return ds_sql_finish(&self->sql, error) ? g_steal_pointer(&self) : NULL;
+}
+
+static DsDatabase *
+open_for_recording(const char *path, gboolean empty, GError **error)
+{
+  g_autoptr(DsDatabase) self = database_new(path);
+  DsSql *sql = &self->sql;
+
+  ds_sql_open(sql, path, SQLITE_OPEN_READWRITE, "");
+  int version = empty ? 0 : ds_schema_identify(sql);
+  /* Leaving WAL folds in the log of a crashed recording, and fails if a live one has the file. */
+  ds_sql_script(sql, "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = DELETE");
+  ds_schema_upgrade(sql, version);
+  /* The read makes the log, by which others tell a live recording from a copy of one. */
+  ds_sql_script(sql, "PRAGMA journal_mode = WAL; SELECT max(run) FROM run");
+  if (!ds_sql_finish(sql, error))
+    return NULL;
+
+  self->notifier = ds_notifier_new(DS_SESSION(self));
+  self->committer = g_thread_new("ds-commit", commit_in_time, self);
+  return g_steal_pointer(&self);
+}
+
+DsDatabase *
+ds_database_create(const char *path, GError **error)
+{
+  int fd = g_open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (fd < 0) {
+    int cause = errno;
+    g_autofree char *name = g_filename_display_name(path);
+    g_set_error(error, DS_ERROR, cause == EEXIST ? DS_ERROR_EXISTS : DS_ERROR_FAILED,
+                _("Cannot create “%s”: %s"), name, g_strerror(cause));
+    return NULL;
+  }
+  close(fd);
+
+  DsDatabase *self = open_for_recording(path, TRUE, error);
+  if (!self)
+    ds_database_delete(path);
+  return self;
+}
+
+DsDatabase *
+ds_database_open_for_append(const char *path, GError **error)
+{
+  return check_file(path, R_OK | W_OK, error) ? open_for_recording(path, FALSE, error) : NULL;
+}
+
+const char *
+ds_database_get_path(DsDatabase *self)
+{
+  return self->path;
+}
+
+int
+ds_database_get_format_version(DsDatabase *self)
+{
+  return self->format_version;
+}
+
+gboolean
+ds_database_is_empty(DsDatabase *self)
+{
+  ds_database_lock(self);
+  ds_database_flush(self);
+  gint64 holds = ds_sql_run(&self->sql, "SELECT EXISTS (SELECT 1 FROM surface) OR EXISTS (SELECT 1 "
+                                        "FROM capture WHERE number NOT NULL)");
+  return ds_database_unlock(self, NULL) && !holds;
+}
+
+static void
+finish_recording(DsDatabase *self)
+{
+  GHashTableIter iter;
+  gpointer run;
+
+  begin_transaction(self);
+  for (g_hash_table_iter_init(&iter, self->runs); g_hash_table_iter_next(&iter, NULL, &run);)
+    ds_database_close_run(self, run, "detached");
+  ds_database_commit(self);
+
+  /* While another program is reading, the log must stay; but it is emptied into the file. */
+  sqlite3_exec(self->sql.db, "PRAGMA wal_checkpoint(TRUNCATE)", NULL, NULL, NULL);
+  sqlite3_exec(self->sql.db, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+}
+
+gboolean
+ds_database_close(DsDatabase *self, GError **error)
+{
+  g_mutex_lock(&self->lock);
+  GThread *committer = g_steal_pointer(&self->committer);
+  if (committer)
+    finish_recording(self);
+  gboolean sound = ds_sql_finish(&self->sql, error);
+  ds_sql_close(&self->sql);
+  g_cond_signal(&self->commit_changed);
+  g_mutex_unlock(&self->lock);
+
+  if (committer)
+    g_thread_join(committer);
+  return sound;
+}

@@ -1,0 +1,143 @@
+#include "config.h"
+
+#include "db/ds-schema.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "db/ds-database.h"
+#include "model/ds-error.h"
+
+#define APPLICATION_ID 0x44726177 /* "Draw" */
+
+/* Step i leads from format i to format i + 1. A step never changes once it has been released, and a
+ * new file goes through them all. docs/file-format.md explains each column. */
+static const char *const steps[] = {
+    /* clang-format off */
+    "CREATE TABLE run (\n"
+    "  run INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, target TEXT NOT NULL,\n"
+    "  started INTEGER NOT NULL, ending TEXT, frames INTEGER NOT NULL DEFAULT 0,\n"
+    "  seconds REAL NOT NULL DEFAULT 0, name TEXT, pid INTEGER, process BLOB, counters BLOB);\n"
+    "CREATE TABLE context (\n"
+    "  run INTEGER, context INTEGER, renderer TEXT, version TEXT, record BLOB NOT NULL,\n"
+    "  PRIMARY KEY (run, context));\n"
+    "CREATE TABLE build_info (run INTEGER, key TEXT, value TEXT, PRIMARY KEY (run, key));\n"
+    "CREATE TABLE log (\n"
+    "  id INTEGER PRIMARY KEY, run INTEGER NOT NULL, time REAL NOT NULL, frame INTEGER NOT NULL,\n"
+    "  level TEXT NOT NULL, source TEXT NOT NULL, text TEXT NOT NULL);\n"
+    "CREATE TABLE note (\n"
+    "  id TEXT NOT NULL PRIMARY KEY, created INTEGER NOT NULL, kind TEXT NOT NULL, author TEXT,\n"
+    "  text TEXT NOT NULL, parent TEXT, run_uuid TEXT, frame INTEGER, capture_uuid TEXT,\n"
+    "  event INTEGER, anchor TEXT);\n"
+    "CREATE INDEX note_by_run ON note (run_uuid);\n"
+    "CREATE TRIGGER note_is_never_changed BEFORE UPDATE ON note\n"
+    "  BEGIN SELECT RAISE(ABORT, 'notes are append-only'); END;\n"
+    "CREATE TRIGGER note_is_never_deleted BEFORE DELETE ON note\n"
+    "  BEGIN SELECT RAISE(ABORT, 'notes are append-only'); END;\n"
+
+    "CREATE TABLE surface (\n"
+    "  run INTEGER, surface INTEGER, frames INTEGER NOT NULL, first_time REAL NOT NULL,\n"
+    "  last_time REAL NOT NULL, PRIMARY KEY (run, surface)) WITHOUT ROWID;\n"
+    "CREATE TABLE counter (\n"
+    "  run INTEGER, counter INTEGER, id TEXT, unit TEXT, source TEXT,\n"
+    "  PRIMARY KEY (run, counter)) WITHOUT ROWID;\n"
+    "CREATE TABLE frame_chunk (\n"
+    "  run INTEGER, surface INTEGER, chunk INTEGER, start_time REAL NOT NULL,\n"
+    "  end_time REAL NOT NULL, frames TEXT NOT NULL, times TEXT NOT NULL,\n"
+    "  PRIMARY KEY (run, surface, chunk));\n"
+    "CREATE INDEX frame_chunk_by_time ON frame_chunk (run, surface, end_time);\n"
+    "CREATE TABLE counter_chunk (\n"
+    "  run INTEGER, surface INTEGER, counter INTEGER, chunk INTEGER, samples TEXT NOT NULL,\n"
+    "  PRIMARY KEY (run, surface, counter, chunk));\n"
+    "CREATE TABLE counter_summary (\n"
+    "  run INTEGER, surface INTEGER, counter INTEGER, level INTEGER, position INTEGER,\n"
+    "  start_time REAL NOT NULL, end_time REAL NOT NULL, count INTEGER NOT NULL, min REAL,\n"
+    "  max REAL, sum REAL, PRIMARY KEY (run, surface, counter, level, position)) WITHOUT ROWID;\n"
+
+    "CREATE TABLE blob (\n"
+    "  hash BLOB NOT NULL UNIQUE, encoding INTEGER NOT NULL, size INTEGER NOT NULL,\n"
+    "  data BLOB NOT NULL);\n"
+    "CREATE TABLE capture (\n"
+    "  id INTEGER PRIMARY KEY, number INTEGER UNIQUE, uuid TEXT NOT NULL UNIQUE,\n"
+    "  run INTEGER NOT NULL, frame INTEGER NOT NULL, surface INTEGER NOT NULL DEFAULT 0,\n"
+    "  time REAL NOT NULL, level TEXT, complete INTEGER NOT NULL DEFAULT 0, reason TEXT,\n"
+    "  last_call TEXT, events INTEGER NOT NULL DEFAULT 0, calls INTEGER NOT NULL DEFAULT 0,\n"
+    "  bytes INTEGER NOT NULL DEFAULT 0, begin_record BLOB NOT NULL, end_record BLOB,\n"
+    "  thumbnail BLOB, thumbnail_width INTEGER, thumbnail_height INTEGER);\n"
+    "CREATE TABLE event (\n"
+    "  capture_id INTEGER, event INTEGER, kind TEXT, call TEXT, debug_group TEXT,\n"
+    "  program INTEGER, framebuffer INTEGER, topology TEXT, vertices INTEGER, instances INTEGER,\n"
+    "  primitives INTEGER, pixels_changed INTEGER, uniforms TEXT, record BLOB NOT NULL,\n"
+    "  state BLOB, PRIMARY KEY (capture_id, event));\n"
+    "CREATE TABLE uniform (id INTEGER PRIMARY KEY, block TEXT, name TEXT, type TEXT, value TEXT);\n"
+    "CREATE TABLE resource (\n"
+    "  capture_id INTEGER, serial INTEGER, version INTEGER, record BLOB NOT NULL,\n"
+    "  PRIMARY KEY (capture_id, serial, version));\n"
+    "CREATE TABLE plane (\n"
+    "  capture_id INTEGER, plane INTEGER, record BLOB NOT NULL, PRIMARY KEY (capture_id, plane));\n"
+    "CREATE TABLE tile_row (\n"
+    "  capture_id INTEGER, plane INTEGER, event INTEGER, after INTEGER, sequence INTEGER,\n"
+    "  tiles BLOB NOT NULL, pack BLOB NOT NULL,\n"
+    "  PRIMARY KEY (capture_id, plane, event, after, sequence)) WITHOUT ROWID;\n"
+    "CREATE TABLE call_chunk (\n"
+    "  capture_id INTEGER, first INTEGER, count INTEGER NOT NULL, record BLOB NOT NULL,\n"
+    "  PRIMARY KEY (capture_id, first));\n"
+
+    "CREATE VIEW runs AS\n"
+    "  SELECT run, uuid, target, name, pid, datetime(started / 1000000, 'unixepoch') AS started,\n"
+    "    frames, seconds, ending FROM run;\n"
+    "CREATE VIEW captures AS\n"
+    "  SELECT number AS capture, uuid, run, frame, surface, level, complete, reason, events, calls\n"
+    "  FROM capture WHERE number NOT NULL;\n"
+    "CREATE VIEW events AS\n"
+    "  SELECT number AS capture, event, kind, call, debug_group, program, framebuffer, topology,\n"
+    "    vertices, instances, primitives, pixels_changed\n"
+    "  FROM capture JOIN event ON capture_id = capture.id;\n"
+    "CREATE VIEW draws AS\n"
+    "  SELECT capture, event, call, debug_group, program, framebuffer, topology, vertices,\n"
+    "    instances, primitives, pixels_changed FROM events WHERE kind = 'draw';\n"
+    "CREATE VIEW uniforms AS\n"
+    "  SELECT number AS capture, event, u.block, u.name, u.type, u.value\n"
+    "  FROM capture JOIN event ON capture_id = capture.id, json_each(event.uniforms) AS used\n"
+    "    JOIN uniform AS u ON u.id = used.value;\n"
+    "CREATE VIEW counters AS\n"
+    "  SELECT run, surface, json_extract(frames, '$[' || sample.key || ']') AS frame,\n"
+    "    json_extract(times, '$[' || sample.key || ']') AS time, counter.id AS counter, unit,\n"
+    "    sample.value AS value\n"
+    "  FROM counter JOIN counter_chunk USING (run, counter)\n"
+    "    JOIN frame_chunk USING (run, surface, chunk), json_each(samples) AS sample\n"
+    "  WHERE sample.value NOT NULL;\n",
+    /* clang-format on */
+};
+
+G_STATIC_ASSERT(G_N_ELEMENTS(steps) == DS_FORMAT_VERSION);
+
+int
+ds_schema_identify(DsSql *sql)
+{
+  gint64 application = ds_sql_run(sql, "PRAGMA application_id");
+  int version = (int)ds_sql_run(sql, "PRAGMA user_version");
+
+  if (application != APPLICATION_ID || version < 1)
+    ds_sql_check(sql, SQLITE_NOTADB);
+  else if (version > DS_FORMAT_VERSION && !sql->error)
+    g_set_error(&sql->error, DS_ERROR, DS_ERROR_TOO_NEW,
+                _("“%s” is from a newer version of Drawscope: its format is %d, and this version "
+                  "reads up to %d"),
+                sql->name, version, DS_FORMAT_VERSION);
+  return version;
+}
+
+void
+ds_schema_upgrade(DsSql *sql, int from)
+{
+  if (from >= DS_FORMAT_VERSION || sql->error)
+    return;
+
+  g_autofree char *stamp =
+      g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
+                      APPLICATION_ID, DS_FORMAT_VERSION);
+  ds_sql_script(sql, "BEGIN IMMEDIATE");
+  for (int version = from; version < DS_FORMAT_VERSION; version++)
+    ds_sql_script(sql, steps[version]);
+  ds_sql_script(sql, stamp);
+}
