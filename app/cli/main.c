@@ -19,6 +19,9 @@ static const Subcommand subcommands[] = {
   {"check", ds_cli_check, N_("FILE"), N_("Verify a session and all its data")},
   {"counters", ds_cli_counters, N_("FILE"), N_("Show the counters of each frame")},
   {"info", ds_cli_info, N_("FILE"), N_("List the runs and captures of a session")},
+  {"ps", ds_cli_ps, N_("[TARGET]"), N_("List the programs that have the agent")},
+  {"record", ds_cli_record, N_("-o FILE -- PROGRAM [ARGUMENT…]"), N_("Record a program, and capture its frames")},
+  {"run", ds_cli_run, N_("-- PROGRAM [ARGUMENT…]"), N_("Run a program with the agent, to attach to it later")},
 };
 /* clang-format on */
 

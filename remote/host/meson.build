@@ -1,5 +1,12 @@
 host_sources = files(
+  'ds-executable.c',
+  'ds-link.c',
+  'ds-live-target.c',
+  'ds-local-launch.c',
+  'ds-local.c',
   'ds-paths.c',
+  'ds-processes.c',
+  'ds-relay.c',
 )
 
 host_deps = [model_dep, wire_dep]

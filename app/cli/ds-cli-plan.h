@@ -1,0 +1,23 @@
+/* The options that say what to record, and the plan that they make. */
+#pragma once
+
+#include "app/cli/ds-cli.h"
+#include "model/ds-target.h"
+
+G_BEGIN_DECLS
+
+/* The text of each option as given, or NULL. */
+typedef struct {
+  GStrv frame;
+  char *frames, *seconds, *level, *burst, *events, *budget, *delimiter;
+  gboolean force_source;
+  GArray *captures; /* backs the plan */
+} DsPlanOptions;
+
+/* `plan` borrows from `options`. */
+gboolean ds_plan_options_parse(DsPlanOptions *options, DsTargetPlan *plan, GError **error);
+void ds_plan_options_clear(DsPlanOptions *options);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DsPlanOptions, ds_plan_options_clear)
+
+G_END_DECLS

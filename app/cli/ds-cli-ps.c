@@ -1,0 +1,60 @@
+/* drawscope-cli ps */
+#include "app/cli/ds-cli.h"
+
+#include "remote/host/ds-local.h"
+
+static void
+print_json(GPtrArray *programs)
+{
+  g_autoptr(JsonBuilder) json = json_builder_new();
+
+  ds_json_begin_array(json, NULL);
+  for (guint i = 0; i < programs->len; i++) {
+    const DsProgram *program = programs->pdata[i];
+    ds_json_begin_object(json, NULL);
+    ds_json_int(json, "pid", program->pid);
+    ds_json_string(json, "name", program->name);
+    ds_json_int(json, "port", program->port);
+    ds_json_boolean(json, "busy", program->busy);
+    ds_json_boolean(json, "forbidden", program->forbidden);
+    json_builder_end_object(json);
+  }
+  ds_json_print(json_builder_end_array(json));
+}
+
+static void
+print_table(GPtrArray *programs)
+{
+  g_autoptr(DsTable) table = ds_table_new(_(">PID"), _(">Port"), _("Name"), _("State"), NULL);
+
+  for (guint i = 0; i < programs->len; i++) {
+    const DsProgram *program = programs->pdata[i];
+    ds_table_add(table, "%d", program->pid);
+    ds_table_add(table, "%d", program->port);
+    ds_table_add(table, "%s", program->name);
+    ds_table_add(table, "%s",
+                 program->forbidden ? _("forbids inspection")
+                 : program->busy    ? _("attached")
+                                    : _("ready"));
+  }
+  ds_table_print(table);
+}
+
+DsExit
+ds_cli_ps(DsCli *cli, GError **error)
+{
+  if (!ds_cli_parse(cli, NULL, 0, 1, error) || !ds_cli_parse_target(cli->arguments[0], error))
+    return DS_EXIT_ERROR;
+  g_autoptr(GPtrArray) programs = ds_local_list_programs(NULL, error);
+  if (!programs)
+    return DS_EXIT_ERROR;
+
+  if (cli->json)
+    print_json(programs);
+  else if (programs->len > 0)
+    print_table(programs);
+  else
+    ds_cli_print(
+        "%s", _("No program with the agent is using OpenGL; start one with “drawscope-cli run”"));
+  return DS_EXIT_SUCCESS;
+}

@@ -1,0 +1,426 @@
+#include "config.h"
+
+#include "remote/host/ds-link.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "model/codec/ds-tree.h"
+#include "model/ds-error.h"
+
+#define READ_BUFFER_SIZE ((gsize)256 << 10)
+#define KEPT_PAYLOAD_SIZE ((gsize)4 << 20)
+
+/* An agent takes a moment to see that its last host has gone. */
+#define BUSY_ATTEMPTS 10
+#define BUSY_PAUSE (100 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct {
+  guint64 requested, frame;
+} Stored;
+
+struct _DsLink {
+  DsEndpoint endpoint;
+  char *target;
+  DsRecorder *recorder;
+  GCancellable *cancellable;
+  GThread *reader;
+  GThreadPool *writer; /* one thread, which runs only once the stream is open */
+  GIOStream *stream;
+
+  GMutex lock;
+  DsLinkStatus status;
+  gboolean stopping;
+
+  /* The reader's own, until the link is closed. */
+  guint64 requested;
+  GArray *stored;
+  GError *error, *incomplete;
+};
+
+static void
+write_command(gpointer command, gpointer data)
+{
+  DsLink *self = data;
+  g_autoptr(GBytes) bytes = command;
+
+  /* A stream that fails is noticed by the reader. */
+  if (self->stream)
+    g_output_stream_write_all(g_io_stream_get_output_stream(self->stream),
+                              g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL,
+                              self->cancellable, NULL);
+}
+
+static size_t
+begin_command(DsBuffer *command)
+{
+  ds_buffer_grow(command, sizeof(DsWireHeader));
+  return ds_tree_group(command, NULL);
+}
+
+static void
+queue_command(DsLink *self, DsRecordType type, DsBuffer *command, size_t group)
+{
+  ds_tree_end(command, group);
+  if (!command->failed) {
+    DsWireHeader header = {type, (guint32)(command->length - sizeof header)};
+    memcpy(command->data, &header, sizeof header);
+    g_thread_pool_push(self->writer, g_bytes_new(command->data, command->length), NULL);
+  }
+  ds_buffer_clear(command);
+}
+
+static void
+put_optional(DsBuffer *command, const char *name, guint64 value)
+{
+  if (value)
+    ds_tree_int(command, name, (gint64)value);
+}
+
+void
+ds_link_capture(DsLink *self, const DsCaptureRequest *request)
+{
+  DsBuffer command = {0};
+  size_t group = begin_command(&command);
+  ds_tree_int(&command, "frame", (gint64)request->frame);
+  ds_tree_int(&command, "count", MAX(request->count, 1));
+  ds_tree_string(&command, "level", request->level ? request->level : "draw");
+  put_optional(&command, "first_event", request->first_event);
+  put_optional(&command, "last_event", request->last_event);
+  put_optional(&command, "budget", request->budget);
+  queue_command(self, DS_COMMAND_CAPTURE, &command, group);
+}
+
+void
+ds_link_cancel_capture(DsLink *self)
+{
+  DsBuffer command = {0};
+  size_t group = begin_command(&command);
+  queue_command(self, DS_COMMAND_CANCEL, &command, group);
+}
+
+void
+ds_link_configure(DsLink *self, const DsTargetConfig *config)
+{
+  DsBuffer command = {0};
+  size_t group = begin_command(&command);
+  ds_tree_string(&command, "delimiter", config->delimiter ? config->delimiter : "present");
+  ds_tree_bool(&command, "force_source", config->force_source);
+  queue_command(self, DS_COMMAND_CONFIGURE, &command, group);
+}
+
+static void
+queue_plan(DsLink *self, const DsTargetPlan *plan)
+{
+  DsBuffer command = {0};
+
+  ds_link_configure(self, &plan->config);
+  for (guint i = 0; i < plan->n_captures; i++)
+    ds_link_capture(self, &plan->captures[i]);
+  size_t group = begin_command(&command);
+  put_optional(&command, "frame_limit", plan->frame_limit);
+  queue_command(self, DS_COMMAND_START, &command, group);
+}
+
+gboolean
+ds_link_handshake(GIOStream *stream, DsWirePurpose purpose, const char *token,
+                  DsWireWelcome *welcome, GCancellable *cancellable, GError **error)
+{
+  DsWireHello hello;
+  gsize received;
+
+  *welcome = (DsWireWelcome){0};
+  ds_wire_hello_init(&hello, purpose, token);
+  if (!g_output_stream_write_all(g_io_stream_get_output_stream(stream), &hello, sizeof hello, NULL,
+                                 cancellable, error) ||
+      !g_input_stream_read_all(g_io_stream_get_input_stream(stream), welcome, sizeof *welcome,
+                               &received, cancellable, error))
+    return FALSE;
+
+  /* Another version's welcome may be shorter. */
+  welcome->status = ds_wire_welcome_check(welcome);
+  if (received < sizeof *welcome && welcome->status != DS_WIRE_WRONG_VERSION)
+    welcome->status = DS_WIRE_NOT_DRAWSCOPE;
+  return TRUE;
+}
+
+static void
+explain_refusal(const DsWireWelcome *welcome, int pid, GError **error)
+{
+  switch (welcome->status) {
+  case DS_WIRE_WRONG_VERSION:
+    g_set_error(error, DS_ERROR, DS_ERROR_REFUSED,
+                welcome->version > DS_WIRE_VERSION
+                    ? _("The agent in process %d speaks version %u of the protocol, and this "
+                        "Drawscope version %d: update Drawscope")
+                    : _("The agent in process %d speaks version %u of the protocol, and this "
+                        "Drawscope version %d: update the agent"),
+                pid, welcome->version, DS_WIRE_VERSION);
+    break;
+  case DS_WIRE_WRONG_TOKEN:
+    g_set_error(error, DS_ERROR, DS_ERROR_REFUSED, _("The agent in process %d refused the token"),
+                pid);
+    break;
+  case DS_WIRE_BUSY:
+    g_set_error(error, DS_ERROR, DS_ERROR_BUSY,
+                _("Process %d is busy: another Drawscope is already attached to it"), pid);
+    break;
+  case DS_WIRE_FORBIDDEN:
+    g_set_error(error, DS_ERROR, DS_ERROR_REFUSED, _("Process %d has forbidden inspection"), pid);
+    break;
+  default:
+    g_set_error(error, DS_ERROR, DS_ERROR_NOT_FOUND,
+                _("What answered on its port is not the agent of process %d"), pid);
+  }
+}
+
+static void
+note_heard(DsLink *self)
+{
+  g_mutex_lock(&self->lock);
+  self->status.last_heard = g_get_monotonic_time();
+  g_mutex_unlock(&self->lock);
+}
+
+static GIOStream *
+connect_to_agent(DsLink *self, DsWireWelcome *welcome, GError **error)
+{
+  const DsEndpoint *endpoint = &self->endpoint;
+  char token[DS_WIRE_TOKEN_SIZE] = "";
+
+  for (int attempt = 1;; attempt++) {
+    g_autoptr(GIOStream) stream = endpoint->open(endpoint->data, token, self->cancellable, error);
+    if (!stream)
+      return NULL;
+    note_heard(self);
+    if (!ds_link_handshake(stream, DS_WIRE_ATTACH, token, welcome, self->cancellable, error)) {
+      g_prefix_error(error, _("The agent in process %d did not answer: "), endpoint->pid);
+      return NULL;
+    }
+    if (endpoint->pid && welcome->pid && (int)welcome->pid != endpoint->pid)
+      welcome->status = DS_WIRE_NOT_DRAWSCOPE;
+    if (welcome->status == DS_WIRE_ACCEPTED)
+      return g_steal_pointer(&stream);
+    if (welcome->status != DS_WIRE_BUSY || attempt == BUSY_ATTEMPTS) {
+      explain_refusal(welcome, endpoint->pid, error);
+      return NULL;
+    }
+    g_usleep(BUSY_PAUSE);
+  }
+}
+
+static void
+note_capture_end(DsLink *self, const DsNode *record)
+{
+  Stored stored = {self->requested, (guint64)ds_node_get_int(record, "frame", 0)};
+  DsNode reason;
+
+  if (ds_node_get_int(record, "discard", 0))
+    return;
+  g_array_append_val(self->stored, stored);
+  if (ds_node_get_int(record, "complete", 0) || self->incomplete)
+    return;
+  g_autofree char *why = ds_node_find(record, "reason", &reason) && reason.data
+                             ? g_utf8_make_valid((const char *)reason.data, (gssize)reason.size)
+                             : g_strdup(_("The agent gave no reason"));
+  g_set_error(&self->incomplete, DS_ERROR, DS_ERROR_INCOMPLETE,
+              _("The capture of frame %llu is incomplete: %s"), (unsigned long long)stored.frame,
+              why);
+}
+
+/* Follows a record that has been stored. Returns how the run ends, if this record ends it. */
+static const char *
+follow_record(DsLink *self, DsRecordType type, const DsBuffer *payload)
+{
+  DsTreeReader reader = ds_tree_reader(payload->data, type == DS_RECORD_BLOB ? 0 : payload->length);
+  const char *ending = NULL;
+  DsNode record;
+
+  ds_tree_next(&reader, &record);
+  g_mutex_lock(&self->lock);
+  self->status.last_heard = g_get_monotonic_time();
+  if (type == DS_RECORD_FRAME) {
+    self->status.frames = MAX(self->status.frames, (guint64)ds_node_get_int(&record, "frame", 0));
+  } else if (type == DS_RECORD_CAPTURE_BEGIN) {
+    self->status.capturing = TRUE;
+    self->requested = (guint64)ds_node_get_int(&record, "requested", 0);
+  } else if (type == DS_RECORD_CAPTURE_END) {
+    note_capture_end(self, &record);
+    self->status.capturing = FALSE;
+    self->status.requests_done += ds_node_get_int(&record, "pending", 0) == 0;
+    ending = self->stopping ? "detached" : NULL;
+  } else if (type == DS_RECORD_GOODBYE) {
+    ending = ds_node_has_string(&record, "reason", "limit")       ? "limit"
+             : ds_node_has_string(&record, "reason", "forbidden") ? "forbidden"
+                                                                  : "exit";
+  }
+  g_mutex_unlock(&self->lock);
+  return ending;
+}
+
+static gboolean
+read_exactly(DsLink *self, GInputStream *input, void *data, gsize size)
+{
+  gsize received = 0;
+  return size == 0 ||
+         (g_input_stream_read_all(input, data, size, &received, self->cancellable, NULL) &&
+          received == size);
+}
+
+static gboolean
+read_record(DsLink *self, GInputStream *input, DsWireHeader *header, DsBuffer *payload)
+{
+  if (payload->capacity > KEPT_PAYLOAD_SIZE)
+    ds_buffer_clear(payload);
+  ds_buffer_reset(payload);
+
+  if (!read_exactly(self, input, header, sizeof *header))
+    return FALSE;
+  if (header->size > DS_WIRE_MAX_PAYLOAD ||
+      (header->size && !ds_buffer_grow(payload, header->size))) {
+    g_set_error(&self->error, DS_ERROR, DS_ERROR_DAMAGED,
+                _("The program’s agent sent a record of %u bytes, which is too large"),
+                header->size);
+    return FALSE;
+  }
+  return read_exactly(self, input, payload->data, header->size);
+}
+
+static const char *
+receive(DsLink *self, guint run)
+{
+  g_autoptr(GInputStream) input = g_buffered_input_stream_new_sized(
+      g_io_stream_get_input_stream(self->stream), READ_BUFFER_SIZE);
+  const char *ending = NULL;
+  DsBuffer payload = {0};
+  DsWireHeader header;
+
+  while (!ending && read_record(self, input, &header, &payload) &&
+         ds_recorder_append(self->recorder, run, header.type, payload.data, payload.length,
+                            &self->error))
+    ending = follow_record(self, header.type, &payload);
+  ds_buffer_clear(&payload);
+
+  if (ending)
+    return ending;
+  return self->error || g_cancellable_is_cancelled(self->cancellable) ? "detached" : "cut";
+}
+
+static const char *
+record_run(DsLink *self, const DsWireWelcome *welcome)
+{
+  guint run = ds_recorder_begin_run(self->recorder, self->target, &self->error);
+  if (!run)
+    return NULL;
+
+  g_mutex_lock(&self->lock);
+  self->status.run = run;
+  self->status.pid = (int)welcome->pid;
+  g_strlcpy(self->status.name, welcome->name, sizeof self->status.name);
+  g_mutex_unlock(&self->lock);
+  g_thread_pool_set_max_threads(self->writer, 1, NULL);
+
+  const char *ending = receive(self, run);
+  if (self->status.capturing) {
+    Stored stored = {self->requested, self->status.frames + 1};
+    g_array_append_val(self->stored, stored);
+    if (!self->incomplete)
+      g_set_error(
+          &self->incomplete, DS_ERROR, DS_ERROR_INCOMPLETE,
+          _("The capture of frame %llu is incomplete: the recording ended before the frame did"),
+          (unsigned long long)stored.frame);
+  }
+  if (g_str_equal(ending, "forbidden"))
+    explain_refusal(&(DsWireWelcome){.status = DS_WIRE_FORBIDDEN}, (int)welcome->pid, &self->error);
+  ds_recorder_end_run(self->recorder, run, ending, self->error ? NULL : &self->error);
+  return ending;
+}
+
+static gpointer
+run_link(gpointer data)
+{
+  DsLink *self = data;
+  DsWireWelcome welcome;
+
+  self->stream = connect_to_agent(self, &welcome, &self->error);
+  const char *ending = self->stream ? record_run(self, &welcome) : NULL;
+
+  g_mutex_lock(&self->lock);
+  self->status.closed = TRUE;
+  self->status.capturing = FALSE;
+  self->status.ending = ending;
+  self->status.error = self->error;
+  self->status.incomplete = self->incomplete;
+  g_mutex_unlock(&self->lock);
+  return NULL;
+}
+
+DsLink *
+ds_link_new(const DsEndpoint *endpoint, const DsTargetPlan *plan, DsRecorder *recorder)
+{
+  DsLink *self = g_new0(DsLink, 1);
+
+  self->endpoint = *endpoint;
+  self->target = g_strdup(endpoint->target);
+  self->recorder = g_object_ref(recorder);
+  self->cancellable = g_cancellable_new();
+  self->stored = g_array_new(FALSE, FALSE, sizeof(Stored));
+  self->status.pid = endpoint->pid;
+  self->writer =
+      g_thread_pool_new_full(write_command, self, (GDestroyNotify)g_bytes_unref, 0, FALSE, NULL);
+  g_mutex_init(&self->lock);
+  queue_plan(self, plan);
+  self->reader = g_thread_new("ds-link", run_link, self);
+  return self;
+}
+
+void
+ds_link_free(DsLink *self)
+{
+  g_cancellable_cancel(self->cancellable);
+  g_thread_join(self->reader);
+  g_thread_pool_set_max_threads(self->writer, 1, NULL);
+  g_thread_pool_free(self->writer, FALSE, TRUE);
+  g_clear_object(&self->stream);
+  if (self->endpoint.free_data)
+    self->endpoint.free_data(self->endpoint.data);
+  g_object_unref(self->cancellable);
+  g_object_unref(self->recorder);
+  g_array_unref(self->stored);
+  g_clear_error(&self->error);
+  g_clear_error(&self->incomplete);
+  g_mutex_clear(&self->lock);
+  g_free(self->target);
+  g_free(self);
+}
+
+DsLinkStatus
+ds_link_get_status(DsLink *self)
+{
+  g_mutex_lock(&self->lock);
+  DsLinkStatus status = self->status;
+  g_mutex_unlock(&self->lock);
+  return status;
+}
+
+guint64
+ds_link_find_missed_frame(DsLink *self, const DsCaptureRequest *request)
+{
+  guint64 first = MAX(request->frame, 1), count = MAX(request->count, 1), found = 0;
+
+  /* With several surfaces, a capture may be of a later frame than the one asked for. */
+  for (guint i = 0; i < self->stored->len; i++) {
+    const Stored *stored = &g_array_index(self->stored, Stored, i);
+    found += !request->frame || stored->requested - first < count || stored->frame - first < count;
+  }
+  return found < count ? first + found : 0;
+}
+
+void
+ds_link_stop(DsLink *self, gboolean at_once)
+{
+  g_mutex_lock(&self->lock);
+  self->stopping = TRUE;
+  if (at_once || !self->status.capturing)
+    g_cancellable_cancel(self->cancellable);
+  g_mutex_unlock(&self->lock);
+}

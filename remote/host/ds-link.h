@@ -1,0 +1,62 @@
+/* The host's end of one connection to an agent, over any transport. A thread of its own reads the
+ * stream and appends it to a session as one run. */
+#pragma once
+
+#include "model/ds-recorder.h"
+#include "model/ds-target.h"
+#include "remote/wire/ds-wire.h"
+
+G_BEGIN_DECLS
+
+/* All that a transport supplies. Runs in the link's thread, and may block. */
+typedef GIOStream *(*DsLinkOpen)(gpointer data, char token[DS_WIRE_TOKEN_SIZE],
+                                 GCancellable *cancellable, GError **error);
+
+typedef struct {
+  const char *target; /* as the run records it */
+  int pid;            /* the process that must answer; 0 for any */
+  DsLinkOpen open;
+  gpointer data;
+  GDestroyNotify free_data;
+} DsEndpoint;
+
+typedef struct {
+  int pid;
+  char name[DS_WIRE_NAME_SIZE];
+  guint run; /* 0 until the agent has accepted */
+  guint64 frames;
+  gint64 last_heard; /* monotonic; 0 until the stream is open */
+  gboolean capturing;
+  guint requests_done;
+  gboolean closed;
+  /* Once closed; the link owns them. */
+  const char *ending; /* see DsRunInfo; NULL if there was no run */
+  const GError *error;
+  const GError *incomplete; /* about the first capture that was cut short */
+} DsLinkStatus;
+
+typedef struct _DsLink DsLink;
+
+/* Sends the plan, but for its time limit, as soon as the agent accepts. */
+DsLink *ds_link_new(const DsEndpoint *endpoint, const DsTargetPlan *plan, DsRecorder *recorder);
+void ds_link_free(DsLink *self);
+
+DsLinkStatus ds_link_get_status(DsLink *self);
+
+/* The first frame of a request of which nothing was stored, or 0. For a link that is closed. */
+guint64 ds_link_find_missed_frame(DsLink *self, const DsCaptureRequest *request);
+
+/* These only queue a command. */
+void ds_link_capture(DsLink *self, const DsCaptureRequest *request);
+void ds_link_cancel_capture(DsLink *self);
+void ds_link_configure(DsLink *self, const DsTargetConfig *config);
+
+/* Hangs up: after the capture in progress, or `at_once`. */
+void ds_link_stop(DsLink *self, gboolean at_once);
+
+/* Blocks for the agent's answer. FALSE only if the stream fails: the verdict is `welcome->status`.
+ */
+gboolean ds_link_handshake(GIOStream *stream, DsWirePurpose purpose, const char *token,
+                           DsWireWelcome *welcome, GCancellable *cancellable, GError **error);
+
+G_END_DECLS
