@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/drawscope/views">
     <file>css/common.css</file>
+    <file>css/frame.css</file>
     <file>css/inspectors.css</file>
     <file>css/run.css</file>
     <file>ds-captures-panel.ui</file>
@@ -12,8 +13,8 @@
     <file>ds-panel.ui</file>
   </gresource>
   <gresource prefix="/org/drawscope/icons/scalable/actions">
-    <file alias="ds-buffer-symbolic.svg">icons/ds-buffer-symbolic.svg</file>
     <file alias="ds-attach-symbolic.svg">icons/ds-attach-symbolic.svg</file>
+    <file alias="ds-buffer-symbolic.svg">icons/ds-buffer-symbolic.svg</file>
     <file alias="ds-capture-symbolic.svg">icons/ds-capture-symbolic.svg</file>
     <file alias="ds-captures-symbolic.svg">icons/ds-captures-symbolic.svg</file>
     <file alias="ds-console-symbolic.svg">icons/ds-console-symbolic.svg</file>

@@ -14,6 +14,7 @@ ui_dep = declare_dependency(
 )
 
 views_sources = files(
+  'ds-bitmap-view.c',
   'ds-captures-panel.c',
   'ds-chart-layers.c',
   'ds-chart.c',
@@ -22,8 +23,13 @@ views_sources = files(
   'ds-counters-panel.c',
   'ds-counters-snapshot.c',
   'ds-file-dialog.c',
+  'ds-format.c',
   'ds-graph.c',
+  'ds-histogram.c',
+  'ds-image-canvas.c',
+  'ds-image-thumbnail.c',
   'ds-mesh-renderer.c',
+  'ds-paint.c',
   'ds-panel-table.c',
   'ds-panel.c',
   'ds-swatch.c',

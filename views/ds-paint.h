@@ -1,0 +1,24 @@
+/* Small drawing helpers for widgets that paint themselves. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+G_BEGIN_DECLS
+
+/* The widget's text colour. */
+GdkRGBA ds_paint_foreground(GtkWidget *widget, float alpha);
+/* A named colour of the style sheet, such as "accent_color". */
+GdkRGBA ds_paint_named_color(GtkWidget *widget, const char *name, float alpha);
+/* Tells neighbouring passes apart, the same way in every panel. */
+GdkRGBA ds_paint_pass_color(guint index, float alpha);
+
+/* A layout in the widget's font, `size` pixels high. */
+PangoLayout *ds_paint_new_layout(GtkWidget *widget, int size);
+/* A NULL `text` keeps the layout's own. */
+void ds_paint_centred_text(GtkSnapshot *snapshot, PangoLayout *layout, const char *text,
+                           const graphene_rect_t *area, const GdkRGBA *color);
+/* A line along the inside of `area`. */
+void ds_paint_frame(GtkSnapshot *snapshot, const graphene_rect_t *area, float thickness,
+                    const GdkRGBA *color);
+
+G_END_DECLS
