@@ -30,14 +30,16 @@ const DsPanelInfo ds_panel_table[] = {
 };
 /* clang-format on */
 
-DsPanel *
+/* The panel is inside its page, and not the page itself, because GTK 4.8 disables the controls that
+ * use a widget's actions when that widget is moved to another parent. */
+PanelWidget *
 ds_panel_table_create(const DsPanelInfo *info, DsSelection *selection)
 {
-  DsPanel *panel = g_object_new(info->get_type(), "id", info->id, "title", _(info->title),
-                                "icon-name", info->icon_name, NULL);
+  GtkWidget *panel = g_object_new(info->get_type(), NULL);
 
   gtk_accessible_update_property(GTK_ACCESSIBLE(panel), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  _(info->title), -1);
   g_object_set(panel, "selection", selection, NULL);
-  return panel;
+  return g_object_new(PANEL_TYPE_WIDGET, "id", info->id, "title", _(info->title), "icon-name",
+                      info->icon_name, "child", panel, NULL);
 }

@@ -1,6 +1,8 @@
 /* The list of all panels, and where each starts out in each mode of the window. */
 #pragma once
 
+#include <libpanel.h>
+
 #include "views/ds-panel.h"
 
 G_BEGIN_DECLS
@@ -34,6 +36,7 @@ typedef struct {
 /* Ends with an entry whose id is NULL. */
 extern const DsPanelInfo ds_panel_table[];
 
-DsPanel *ds_panel_table_create(const DsPanelInfo *info, DsSelection *selection);
+/* The page of the dock that holds a new panel. */
+PanelWidget *ds_panel_table_create(const DsPanelInfo *info, DsSelection *selection);
 
 G_END_DECLS

@@ -2,13 +2,13 @@
 
 #include "views/ds-panel.h"
 
-#include <adwaita.h>
 #include <glib/gi18n.h>
+#include <libpanel.h>
 
 #define LOADING_DELAY_MS 300
 
 typedef struct {
-  GObject *selection;
+  DsSelection *selection;
   GtkStack *stack;
   AdwBin *content;
   GtkWidget *status;
@@ -33,18 +33,9 @@ static GtkBuildableIface *parent_buildable;
 
 static void buildable_init(GtkBuildableIface *iface);
 
-G_DEFINE_ABSTRACT_TYPE_WITH_CODE(DsPanel, ds_panel, PANEL_TYPE_WIDGET,
+G_DEFINE_ABSTRACT_TYPE_WITH_CODE(DsPanel, ds_panel, ADW_TYPE_BIN,
                                  G_ADD_PRIVATE(DsPanel)
                                      G_IMPLEMENT_INTERFACE(GTK_TYPE_BUILDABLE, buildable_init))
-
-static gboolean
-has_session(DsPanelPrivate *priv)
-{
-  g_autoptr(GObject) session = NULL;
-
-  g_object_get(priv->selection, "session", &session, NULL);
-  return session != NULL;
-}
 
 static gboolean
 is_due(DsPanel *self)
@@ -54,7 +45,7 @@ is_due(DsPanel *self)
   if (priv->selection == NULL || priv->pending == 0)
     return FALSE;
   return gtk_widget_get_mapped(GTK_WIDGET(self)) ||
-         ((priv->pending & DS_CHANGE_SESSION) && !has_session(priv));
+         ((priv->pending & DS_CHANGE_SESSION) && ds_selection_get_session(priv->selection) == NULL);
 }
 
 static gboolean
@@ -107,7 +98,7 @@ ds_panel_get_selection(DsPanel *self)
 {
   DsPanelPrivate *priv = ds_panel_get_instance_private(self);
 
-  return (DsSelection *)priv->selection;
+  return priv->selection;
 }
 
 void
@@ -167,7 +158,8 @@ ds_panel_show_loading(DsPanel *self)
 void
 ds_panel_show_empty(DsPanel *self, const char *title, const char *hint)
 {
-  const char *icon = panel_widget_get_icon_name(PANEL_WIDGET(self));
+  GtkWidget *page = gtk_widget_get_ancestor(GTK_WIDGET(self), PANEL_TYPE_WIDGET);
+  const char *icon = page != NULL ? panel_widget_get_icon_name(PANEL_WIDGET(page)) : NULL;
 
   show_status(self, icon != NULL ? icon : "dialog-information-symbolic", title, hint);
 }
@@ -281,7 +273,7 @@ ds_panel_class_init(DsPanelClass *klass)
   object_class->dispose = ds_panel_dispose;
   widget_class->map = ds_panel_map;
 
-  properties[PROP_SELECTION] = g_param_spec_object("selection", NULL, NULL, G_TYPE_OBJECT,
+  properties[PROP_SELECTION] = g_param_spec_object("selection", NULL, NULL, DS_TYPE_SELECTION,
                                                    G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
   properties[PROP_CONTENT] = g_param_spec_object("content", NULL, NULL, GTK_TYPE_WIDGET,
                                                  G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
@@ -302,7 +294,7 @@ ds_panel_init(DsPanel *self)
   priv->spinner = GTK_SPINNER(gtk_builder_get_object(builder, "spinner"));
   priv->title = GTK_LABEL(gtk_builder_get_object(builder, "title"));
   priv->hint = GTK_LABEL(gtk_builder_get_object(builder, "hint"));
-  panel_widget_set_child(PANEL_WIDGET(self), GTK_WIDGET(priv->stack));
+  adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(priv->stack));
 }
 
 static void

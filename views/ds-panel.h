@@ -1,11 +1,11 @@
 /* The base of every dockable panel: it follows the selection, and explains why it is empty. */
 #pragma once
 
-#include <libpanel.h>
+#include <adwaita.h>
+
+#include "model/ds-selection.h"
 
 G_BEGIN_DECLS
-
-typedef struct _DsSelection DsSelection;
 
 /* A change of session implies all the others, and a change of capture all those after it. */
 typedef enum {
@@ -19,10 +19,10 @@ typedef enum {
 } DsChange;
 
 #define DS_TYPE_PANEL (ds_panel_get_type())
-G_DECLARE_DERIVABLE_TYPE(DsPanel, ds_panel, DS, PANEL, PanelWidget)
+G_DECLARE_DERIVABLE_TYPE(DsPanel, ds_panel, DS, PANEL, AdwBin)
 
 struct _DsPanelClass {
-  PanelWidgetClass parent_class;
+  AdwBinClass parent_class;
 
   /* Called before the next paint with all that changed since the last call; the first call has
    * DS_CHANGE_ALL. Never called while the panel is hidden, or before it has a selection.
@@ -36,7 +36,7 @@ DsSelection *ds_panel_get_selection(DsPanel *self);
 /* Asks for update() with `changes`, as soon as the panel is in view. */
 void ds_panel_queue_update(DsPanel *self, DsChange changes);
 
-/* The "content" property, which takes the place of PanelWidget's "child". A <child> of a subclass's
+/* The "content" property, which takes the place of AdwBin's "child". A <child> of a subclass's
  * template becomes the content. */
 void ds_panel_set_content(DsPanel *self, GtkWidget *content);
 

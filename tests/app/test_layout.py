@@ -27,6 +27,7 @@ class LayoutTest(ui.TestCase):
         workbench = self.open(self.session)
         self.drag_tab(workbench, "Console", onto="Image")
         self.assertEqual(self.area_of(workbench, "Console"), "center")
+        self.assertTrue(workbench.find("Copy Lines", "button").has("sensitive"))
         self.drag_tab(workbench, "Shader", onto="Events")
         self.assertEqual(self.area_of(workbench, "Shader"), "start")
         workbench.activate("panel-captures")
