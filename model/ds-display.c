@@ -150,7 +150,7 @@ static inline guint8
 apply_curve(const Curve *curve, double value)
 {
   if (curve->transfer == DS_TRANSFER_DECODE)
-    value = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+    value = ds_srgb_to_linear(value);
   value = (value - curve->black) * curve->gain;
   if (!(value > 0))
     return 0;

@@ -24,15 +24,17 @@ typedef struct {
   gboolean restart; /* the index restarts the primitive, and fetches nothing */
 } DsVertexRow;
 
-/* Reference counted and immutable. Nothing but ds_geometry_read() blocks. */
+/* Reference counted and immutable. Nothing but making one blocks. */
 typedef struct _DsGeometry DsGeometry;
 
 /* Fails with the reason if the event has no recorded vertex input. Blocks. */
 DsGeometry *ds_geometry_read(DsCapture *capture, guint event, GError **error);
+DsGeometry *ds_geometry_new(DsCapture *capture, DsValue *state, GError **error);
 DsGeometry *ds_geometry_ref(DsGeometry *self);
 void ds_geometry_unref(DsGeometry *self);
 
 const char *ds_geometry_get_topology(DsGeometry *self);
+guint ds_geometry_get_patch_size(DsGeometry *self);
 gboolean ds_geometry_is_indexed(DsGeometry *self);
 guint ds_geometry_get_n_draws(DsGeometry *self);
 guint ds_geometry_get_n_instances(DsGeometry *self);

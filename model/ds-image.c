@@ -120,6 +120,21 @@ ds_image_get_pixel(const DsImage *self, guint x, guint y, DsPixel *pixel)
   return TRUE;
 }
 
+double
+ds_srgb_to_linear(double value)
+{
+  return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+}
+
+DsPixel
+ds_pixel_to_linear(const DsPixel *pixel)
+{
+  DsPixel linear = *pixel;
+  for (guint i = 0; i < MIN(pixel->n_channels, 3); i++)
+    linear.value[i] = ds_srgb_to_linear(pixel->value[i]);
+  return linear;
+}
+
 char *
 ds_pixel_to_string(const DsPixel *pixel, const DsPixelFormat *format)
 {

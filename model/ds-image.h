@@ -33,6 +33,9 @@ void ds_image_unref(DsImage *self);
 
 /* False outside the image. */
 gboolean ds_image_get_pixel(const DsImage *self, guint x, guint y, DsPixel *pixel);
+/* What a shader samples from a pixel of an sRGB format. */
+DsPixel ds_pixel_to_linear(const DsPixel *pixel);
+double ds_srgb_to_linear(double value);
 /* Such as "0.502, 0.251, 0, 1", with enough digits to tell the format's values apart. */
 char *ds_pixel_to_string(const DsPixel *pixel, const DsPixelFormat *format);
 

@@ -58,24 +58,27 @@ probe_read(Probe *probe, DsTileVersion version, guint8 *bytes, GError **error)
   return TRUE;
 }
 
-gboolean
-ds_pixel_read(DsCapture *capture, const DsImageRef *ref, guint x, guint y, DsPixel *pixel,
-              GError **error)
+DsImage *
+ds_pixel_read(DsCapture *capture, const DsImageRef *ref, guint x, guint y, GError **error)
 {
   g_auto(Probe) probe = {0};
-  guint8 bytes[DS_PIXEL_MAX_SIZE];
 
   if (!probe_init(&probe, capture, ref, x, y, error))
-    return FALSE;
+    return NULL;
   DsTileVersion version = ds_tile_history_find(probe.view.history, probe.tile, probe.view.moment);
   if (version == DS_NO_TILE) {
     g_set_error(error, DS_ERROR, DS_ERROR_UNAVAILABLE, _("The pixel %u,%u was not recorded"), x, y);
-    return FALSE;
+    return NULL;
   }
-  if (!probe_read(&probe, version, bytes, error))
-    return FALSE;
-  *pixel = ds_pixel_decode(&probe.view.plane->format, bytes);
-  return TRUE;
+
+  g_autoptr(DsImage) image = ds_image_new(1, 1, &probe.view.plane->format, error);
+  if (!image || !probe_read(&probe, version, image->pixels, error))
+    return NULL;
+  image->ref = *ref;
+  image->note = g_steal_pointer(&probe.view.note);
+  image->stale = probe.view.stale;
+  image->undefined = probe.view.undefined;
+  return g_steal_pointer(&image);
 }
 
 /* The first of the unread writes whose changes were counted for `event`. */

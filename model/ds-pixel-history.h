@@ -17,8 +17,7 @@ typedef struct {
 GArray *ds_pixel_history(DsCapture *capture, const DsImageRef *ref, guint x, guint y,
                          GError **error);
 
-/* The value at that moment, from one tile alone. Blocks. */
-gboolean ds_pixel_read(DsCapture *capture, const DsImageRef *ref, guint x, guint y, DsPixel *pixel,
-                       GError **error);
+/* An image of that one pixel, read from its tile alone. Blocks. */
+DsImage *ds_pixel_read(DsCapture *capture, const DsImageRef *ref, guint x, guint y, GError **error);
 
 G_END_DECLS

@@ -21,7 +21,8 @@ void ds_series_envelope(const double *values, gsize n_values, gsize n_columns, d
 /* The least of 1, 2 or 5 times a power of ten that is not below `value`: the top of an axis. */
 double ds_series_round_up(double value);
 
-/* Such as "16.7 ms", "1.2 M", "34.0 MB" (for the unit "bytes"), or "—" for NaN. */
+/* Such as "16.7 ms", "1.20 M", "34.2 MB" (for the unit "bytes"), or "—" for NaN. A unit that only
+ * names what is counted is left out. */
 char *ds_series_format(double value, const char *unit);
 
 G_END_DECLS

@@ -16,12 +16,20 @@ typedef struct {
 
 /* clang-format off */
 static const Subcommand subcommands[] = {
+  {"blob", ds_cli_blob, N_("FILE HASH -o OUT"), N_("Write out bulk data that the state refers to")},
+  {"calls", ds_cli_calls, N_("FILE"), N_("List the calls of a captured frame")},
   {"check", ds_cli_check, N_("FILE"), N_("Verify a session and all its data")},
   {"counters", ds_cli_counters, N_("FILE"), N_("Show the counters of each frame")},
+  {"events", ds_cli_events, N_("FILE"), N_("List the draws and other events of a capture")},
+  {"history", ds_cli_history, N_("FILE --event N --at X,Y"), N_("List the events that changed a pixel")},
+  {"image", ds_cli_image, N_("FILE --event N -o OUT.png"), N_("Export or measure an attachment or a texture")},
   {"info", ds_cli_info, N_("FILE"), N_("List the runs and captures of a session")},
+  {"pixel", ds_cli_pixel, N_("FILE --event N --at X,Y"), N_("Show the value of a pixel")},
   {"ps", ds_cli_ps, N_("[TARGET]"), N_("List the programs that have the agent")},
   {"record", ds_cli_record, N_("-o FILE -- PROGRAM [ARGUMENT…]"), N_("Record a program, and capture its frames")},
+  {"resources", ds_cli_resources, N_("FILE"), N_("List the textures, buffers and programs of a capture")},
   {"run", ds_cli_run, N_("-- PROGRAM [ARGUMENT…]"), N_("Run a program with the agent, to attach to it later")},
+  {"state", ds_cli_state, N_("FILE --event N"), N_("Show the state going into an event")},
 };
 /* clang-format on */
 

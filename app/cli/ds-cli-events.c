@@ -1,0 +1,76 @@
+/* drawscope-cli events */
+#include "app/cli/ds-cli-reading.h"
+#include "model/ds-event-query.h"
+
+static void
+print_json(DsCapture *capture, GArray *numbers)
+{
+  g_autoptr(JsonBuilder) json = json_builder_new();
+
+  ds_json_begin_array(json, NULL);
+  for (guint i = 0; i < numbers->len; i++) {
+    const DsEvent *event = ds_capture_get_event(capture, g_array_index(numbers, guint, i));
+    ds_json_begin_object(json, NULL);
+    ds_json_members(json, event->record);
+    /* These are always there, whatever the record lacks. */
+    ds_json_int(json, "event", event->number);
+    ds_json_string(json, "kind", event->kind_name);
+    ds_json_string(json, "call", event->call);
+    ds_json_count(json, "pixels_changed", event->pixels_changed);
+    ds_json_int(json, "pass", event->pass->number);
+    json_builder_end_object(json);
+  }
+  ds_json_print(json_builder_end_array(json));
+}
+
+static void
+print_table(DsCapture *capture, GArray *numbers)
+{
+  g_autoptr(DsTable) table = ds_table_new(_(">Event"), _("Kind"), _("Call"), _(">Primitives"),
+                                          _(">Pixels"), _("Program"), _("Pass"), _("Group"), NULL);
+
+  for (guint i = 0; i < numbers->len; i++) {
+    const DsEvent *event = ds_capture_get_event(capture, g_array_index(numbers, guint, i));
+    g_autofree char *call = ds_event_describe(event);
+    g_autofree char *groups = ds_event_get_group_path(event);
+    ds_table_add_count(table, event->number);
+    ds_table_add(table, "%s", event->kind_name);
+    ds_table_add(table, "%s%s%s", call, event->error ? " → " : "", event->error ?: "");
+    ds_table_add_count(table, event->primitives);
+    ds_table_add_count(table, event->pixels_changed);
+    ds_table_add(table, "%s",
+                 event->program ? ds_capture_get_resource_title(capture, event->program) : "-");
+    ds_table_add(table, "%s", event->pass->name);
+    ds_table_add(table, "%s", groups);
+  }
+  ds_table_print(table);
+}
+
+DsExit
+ds_cli_events(DsCli *cli, GError **error)
+{
+  static const char *const sorts[] = {"event",          "call",    "primitives",
+                                      "pixels_changed", "program", NULL};
+  g_autofree char *filter = NULL, *sort = NULL;
+  gboolean descending = FALSE;
+  const GOptionEntry entries[] = {
+      {"filter", 0, 0, G_OPTION_ARG_STRING, &filter,
+       N_("Terms such as “shadow”, “program:sky” or “depth_test=false”"), N_("TERMS")},
+      {"sort", 0, 0, G_OPTION_ARG_STRING, &sort,
+       N_("event, call, primitives, pixels_changed or program"), N_("KEY")},
+      {"descending", 0, 0, G_OPTION_ARG_NONE, &descending, N_("Put the greatest first"), NULL},
+      G_OPTION_ENTRY_NULL,
+  };
+  g_auto(DsReading) reading = {0};
+
+  if (!ds_reading_open(&reading, cli, DS_READ_CAPTURE, entries, error) ||
+      !ds_cli_parse_choice("--sort", sort, sorts, error))
+    return DS_EXIT_ERROR;
+
+  g_autoptr(GArray) numbers = ds_event_query(
+      reading.capture, filter, ds_cli_find_choice(sort, sorts), descending, NULL, error);
+  if (!numbers)
+    return DS_EXIT_ERROR;
+  (cli->json ? print_json : print_table)(reading.capture, numbers);
+  return DS_EXIT_SUCCESS;
+}

@@ -1,0 +1,50 @@
+/* What the subcommands that read a capture share: choosing it, an event, an image and a pixel. */
+#pragma once
+
+#include "app/cli/ds-cli.h"
+#include "model/ds-image.h"
+
+/* The options that a subcommand takes besides --capture. */
+typedef enum {
+  DS_READ_CAPTURE = 0,
+  DS_READ_OPTIONAL_EVENT = 1 << 0,
+  DS_READ_EVENT = 1 << 1,
+  DS_READ_IMAGE = 1 << 2, /* at the last event, unless one is given */
+  DS_READ_PIXEL = 1 << 3,
+} DsReadFlags;
+
+typedef struct {
+  DsCapture *capture;
+  const DsEvent *event; /* NULL if it is optional and was not given */
+  DsImageRef image;
+  guint x, y;
+} DsReading;
+
+/* Parses the command line, with the subcommand's own `entries` (or NULL), and loads the capture. */
+gboolean ds_reading_open(DsReading *self, DsCli *cli, DsReadFlags flags,
+                         const GOptionEntry *entries, GError **error);
+void ds_reading_clear(DsReading *self);
+
+/* Takes an image, or NULL, and refuses it if it lacks what an unread event did. */
+DsImage *ds_cli_require_exact(DsImage *image, GError **error);
+
+/* The position of `text` among `choices`; 0 for NULL. */
+guint ds_cli_find_choice(const char *text, const char *const *choices);
+
+/* Refuses an output file that is the session itself. */
+gboolean ds_cli_check_output(DsCli *cli, const char *path, GError **error);
+/* Writes bytes to the file that the user named, after that check. */
+gboolean ds_cli_save_bytes(DsCli *cli, GBytes *bytes, const char *path, GError **error);
+
+/* A count for a table: a dash if it is DS_UNKNOWN. */
+void ds_table_add_count(DsTable *table, gint64 count);
+/* The same for JSON: null. */
+void ds_json_count(JsonBuilder *json, const char *name, gint64 count);
+void ds_json_numbers(JsonBuilder *json, const char *name, const double *numbers, guint count);
+
+/* A tree as JSON: an enum is its name, a resource its serial, a blob {"blob", "size"} and a missing
+ * node {"missing"}. The second adds a group's children to the open object. */
+void ds_json_value(JsonBuilder *json, const char *name, DsValue *value);
+void ds_json_members(JsonBuilder *json, DsValue *group);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DsReading, ds_reading_clear)

@@ -1,0 +1,88 @@
+/* Trees of values, and the numbers of the model, as JSON. */
+#include "app/cli/ds-cli-reading.h"
+
+void
+ds_json_count(JsonBuilder *json, const char *name, gint64 count)
+{
+  if (count < 0)
+    ds_json_null(json, name);
+  else
+    ds_json_int(json, name, count);
+}
+
+void
+ds_json_numbers(JsonBuilder *json, const char *name, const double *numbers, guint count)
+{
+  ds_json_begin_array(json, name);
+  for (guint i = 0; i < count; i++)
+    ds_json_double(json, NULL, numbers[i]);
+  json_builder_end_array(json);
+}
+
+void
+ds_json_members(JsonBuilder *json, DsValue *group)
+{
+  if (ds_value_get_missing(group, NULL))
+    ds_json_string(json, "missing", ds_value_get_missing(group, NULL));
+  for (guint i = 0; i < ds_value_get_n_children(group); i++) {
+    DsValue *child = ds_value_get_child(group, i);
+    ds_json_value(json, ds_value_get_name(child), child);
+  }
+}
+
+static void
+add_blob(JsonBuilder *json, const char *name, DsValue *value)
+{
+  const DsHash *hash = ds_value_get_hash(value, NULL);
+  char hex[2 * sizeof hash->bytes + 1];
+
+  for (gsize i = 0; i < sizeof hash->bytes; i++)
+    g_snprintf(hex + 2 * i, 3, "%02x", hash->bytes[i]);
+  ds_json_begin_object(json, name);
+  ds_json_string(json, "blob", hex);
+  ds_json_count(json, "size", ds_value_get_int(value, NULL, DS_UNKNOWN));
+  json_builder_end_object(json);
+}
+
+void
+ds_json_value(JsonBuilder *json, const char *name, DsValue *value)
+{
+  const char *text = ds_value_get_string(value, NULL);
+
+  switch (value ? ds_value_get_kind(value) : 0) {
+  case 0:
+    ds_json_null(json, name);
+    break;
+  case DS_NODE_GROUP:
+  case DS_NODE_MISSING:
+    ds_json_begin_object(json, name);
+    ds_json_members(json, value);
+    json_builder_end_object(json);
+    break;
+  case DS_NODE_LIST:
+  case DS_NODE_ARRAY:
+    ds_json_begin_array(json, name);
+    for (guint i = 0; i < ds_value_get_n_children(value); i++)
+      ds_json_value(json, NULL, ds_value_get_child(value, i));
+    for (guint i = 0; i < ds_value_get_n_numbers(value); i++)
+      ds_json_double(json, NULL, ds_value_get_number(value, i));
+    json_builder_end_array(json);
+    break;
+  case DS_NODE_BLOB:
+  case DS_NODE_LINK:
+    add_blob(json, name, value);
+    break;
+  case DS_NODE_BOOL:
+    ds_json_boolean(json, name, ds_value_get_boolean(value, NULL, FALSE));
+    break;
+  case DS_NODE_FLOAT:
+  case DS_NODE_DOUBLE:
+    ds_json_double(json, name, ds_value_get_double(value, NULL, 0));
+    break;
+  default:
+    if (text && (*text || ds_value_get_kind(value) == DS_NODE_STRING))
+      ds_json_string(json, name, text);
+    else
+      ds_json_int(json, name, ds_value_get_int(value, NULL, 0));
+  }
+}
