@@ -4,9 +4,15 @@
 
 #include <glib/gi18n.h>
 
+#include "views/ds-buffer-panel.h"
 #include "views/ds-captures-panel.h"
 #include "views/ds-console-panel.h"
+#include "views/ds-constants-panel.h"
 #include "views/ds-counters-panel.h"
+#include "views/ds-geometry-panel.h"
+#include "views/ds-pipeline-panel.h"
+#include "views/ds-resources-panel.h"
+#include "views/ds-shader-panel.h"
 
 /* One row a line: id, title, icon, type, {place in the dashboard, place in the frame debugger}. */
 /* clang-format off */
@@ -15,8 +21,14 @@ const DsPanelInfo ds_panel_table[] = {
   {"captures", N_("Captures"), "ds-captures-symbolic", ds_captures_panel_get_type, {DS_PLACE_START, DS_PLACE_START_UPPER}},
 
   /* Results */
+  {"shader", N_("Shader"), "ds-shader-symbolic", ds_shader_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
+  {"geometry", N_("Geometry"), "ds-geometry-symbolic", ds_geometry_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
+  {"buffer", N_("Buffer"), "ds-buffer-symbolic", ds_buffer_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
+  {"resources", N_("Resources"), "ds-resources-symbolic", ds_resources_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
 
   /* Inputs */
+  {"pipeline", N_("Pipeline"), "ds-pipeline-symbolic", ds_pipeline_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END}},
+  {"constants", N_("Constants"), "ds-constants-symbolic", ds_constants_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END}},
 
   /* Answers */
 

@@ -5,12 +5,22 @@
     <file>css/frame.css</file>
     <file>css/inspectors.css</file>
     <file>css/run.css</file>
+    <file>ds-buffer-panel.ui</file>
     <file>ds-captures-panel.ui</file>
     <file>ds-captures-row.ui</file>
     <file>ds-console-panel.ui</file>
+    <file>ds-constant-trend.ui</file>
+    <file>ds-constants-panel.ui</file>
     <file>ds-counters-panel.ui</file>
+    <file>ds-geometry-panel.ui</file>
     <file>ds-graph.ui</file>
+    <file>ds-mesh-view.ui</file>
     <file>ds-panel.ui</file>
+    <file>ds-pass-view.ui</file>
+    <file>ds-pipeline-panel.ui</file>
+    <file>ds-resource-details.ui</file>
+    <file>ds-resources-panel.ui</file>
+    <file>ds-shader-panel.ui</file>
   </gresource>
   <gresource prefix="/org/drawscope/icons/scalable/actions">
     <file alias="ds-attach-symbolic.svg">icons/ds-attach-symbolic.svg</file>

@@ -1,0 +1,31 @@
+/* The layout of each page of the pipeline panel. Whatever a page does not know by name is listed at
+ * its end, so state that an agent adds needs no change here. */
+#pragma once
+
+#include "views/ds-sheet.h"
+
+G_BEGIN_DECLS
+
+/* `used` says whether the event runs the stage. */
+void ds_page_write_stage(DsSheet *sheet, DsStage stage, gboolean used);
+
+/* The page of a clear, blit, upload, present or the like. Blocks. */
+void ds_page_write_operation(DsSheet *sheet);
+const char *ds_page_get_operation_title(const DsEvent *event);
+
+/* Parts that several pages have. */
+
+extern const DsSheetField ds_page_clear_fields[];
+
+void ds_page_add_shader_stage(DsSheet *sheet, DsStage stage, DsValue *group);
+void ds_page_add_scissor(DsSheet *sheet, DsValue *rasterizer);
+void ds_page_add_outputs(DsSheet *sheet);
+/* A link to where the bytes of a range are: a buffer, or client memory. Its detail is left empty.
+ */
+DsSheetRow *ds_page_add_range(DsSheet *sheet, const char *badge, const char *label, DsValue *range);
+/* The same for a range that has a `binding`, an `offset` and a `size`. */
+DsSheetRow *ds_page_add_binding(DsSheet *sheet, const char *label, DsValue *range);
+/* Returns a list of the state, having shown the reason if it is missing. */
+DsValue *ds_page_take_list(DsSheet *sheet, DsValue *group, const char *path);
+
+G_END_DECLS
