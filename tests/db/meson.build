@@ -1,0 +1,9 @@
+db_fixture_dep = declare_dependency(
+  link_with: static_library('db-fixture', 'fixture.c', 'records.c', dependencies: [db_dep, sqlite_dep]),
+  dependencies: db_dep,
+)
+
+foreach name : ['captures', 'counters', 'files']
+  test('db-' + name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: db_fixture_dep),
+    env: test_env, timeout: 180)
+endforeach
