@@ -5,13 +5,18 @@
 #include <glib/gi18n.h>
 
 #include "views/ds-buffer-panel.h"
+#include "views/ds-calls-panel.h"
 #include "views/ds-captures-panel.h"
 #include "views/ds-console-panel.h"
 #include "views/ds-constants-panel.h"
 #include "views/ds-counters-panel.h"
+#include "views/ds-events-panel.h"
 #include "views/ds-geometry-panel.h"
+#include "views/ds-history-panel.h"
+#include "views/ds-image-panel.h"
 #include "views/ds-pipeline-panel.h"
 #include "views/ds-resources-panel.h"
+#include "views/ds-scrubber-panel.h"
 #include "views/ds-shader-panel.h"
 
 /* One row a line: id, title, icon, type, {place in the dashboard, place in the frame debugger}. */
@@ -19,8 +24,11 @@
 const DsPanelInfo ds_panel_table[] = {
   /* Navigation */
   {"captures", N_("Captures"), "ds-captures-symbolic", ds_captures_panel_get_type, {DS_PLACE_START, DS_PLACE_START_UPPER}},
+  {"events", N_("Events"), "ds-events-symbolic", ds_events_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_START}},
+  {"scrubber", N_("Scrubber"), "ds-scrubber-symbolic", ds_scrubber_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_STRIP}},
 
   /* Results */
+  {"image", N_("Image"), "ds-image-symbolic", ds_image_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
   {"shader", N_("Shader"), "ds-shader-symbolic", ds_shader_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
   {"geometry", N_("Geometry"), "ds-geometry-symbolic", ds_geometry_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
   {"buffer", N_("Buffer"), "ds-buffer-symbolic", ds_buffer_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
@@ -31,11 +39,13 @@ const DsPanelInfo ds_panel_table[] = {
   {"constants", N_("Constants"), "ds-constants-symbolic", ds_constants_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END}},
 
   /* Answers */
+  {"history", N_("Pixel History"), "ds-history-symbolic", ds_history_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END_LOWER}},
 
   /* The run */
   {"counters", N_("Counters"), "ds-counters-symbolic", ds_counters_panel_get_type, {DS_PLACE_CENTER, DS_PLACE_BOTTOM}},
 
   /* Traces */
+  {"calls", N_("Calls"), "ds-calls-symbolic", ds_calls_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_BOTTOM}},
   {"console", N_("Console"), "ds-console-symbolic", ds_console_panel_get_type, {DS_PLACE_BOTTOM, DS_PLACE_BOTTOM}},
 
   {NULL},

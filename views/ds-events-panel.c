@@ -1,0 +1,566 @@
+#include "config.h"
+
+#include "views/ds-events-panel.h"
+
+#include <glib/gi18n.h>
+
+#include "model/ds-event-query.h"
+#include "model/ds-selection.h"
+#include "model/ds-worker.h"
+#include "views/ds-event-row.h"
+#include "views/ds-inspector-util.h"
+#include "views/ds-row-model.h"
+
+/* Rows kept in sight beyond the selected one. */
+#define CONTEXT_ROWS 2
+
+static const struct {
+  const char *id, *title;
+  gboolean descending; /* at first */
+} sorts[] = {
+    [DS_SORT_EVENT] = {"event", N_("Event"), FALSE},
+    [DS_SORT_CALL] = {"call", NULL, FALSE},
+    [DS_SORT_PRIMITIVES] = {"primitives", N_("Prims"), TRUE},
+    [DS_SORT_PIXELS_CHANGED] = {"pixels", N_("Pixels"), TRUE},
+    [DS_SORT_PROGRAM] = {"program", N_("Program"), FALSE},
+};
+
+typedef struct {
+  DsCapture *capture;
+  char *filter;
+  DsEventSort sort;
+  gboolean descending;
+} Query;
+
+struct _DsEventsPanel {
+  DsPanel parent_instance;
+
+  GtkEditable *search;
+  GtkWidget *header;
+  GtkListView *list;
+  GtkLabel *status;
+
+  DsWorker *worker;
+  DsRowModel *model;
+  GtkSingleSelection *chosen;
+  DsEventSort sort;
+  gboolean descending, only_bookmarks;
+
+  DsCapture *capture;
+  GArray *events; /* that the query gave; NULL until it has */
+  gboolean nested;
+  GHashTable *collapsed;
+  GArray *rows;
+  guint n_bookmarks;
+  gboolean updating;
+};
+
+enum {
+  PROP_SORT = 1,
+  PROP_ONLY_BOOKMARKS
+};
+
+G_DEFINE_FINAL_TYPE(DsEventsPanel, ds_events_panel, DS_TYPE_PANEL)
+
+static DsSelection *
+get_selection(DsEventsPanel *self)
+{
+  return ds_panel_get_selection(DS_PANEL(self));
+}
+
+static const DsOutlineRow *
+get_row(DsEventsPanel *self, guint position)
+{
+  return position < self->rows->len ? &g_array_index(self->rows, DsOutlineRow, position) : NULL;
+}
+
+static void
+move_focus_to_selected_row(DsEventsPanel *self)
+{
+  if (!gtk_widget_get_focus_child(GTK_WIDGET(self->list)))
+    return;
+  for (GtkWidget *row = gtk_widget_get_first_child(GTK_WIDGET(self->list)); row;
+       row = gtk_widget_get_next_sibling(row))
+    if (gtk_widget_get_state_flags(row) & GTK_STATE_FLAG_SELECTED)
+      gtk_widget_grab_focus(row);
+}
+
+static void
+select_row(DsEventsPanel *self, int position)
+{
+  int previous = (int)gtk_single_selection_get_selected(self->chosen);
+
+  self->updating = TRUE;
+  gtk_single_selection_set_selected(self->chosen, position);
+  self->updating = FALSE;
+  if (position < 0)
+    return;
+  ds_list_scroll_to(GTK_WIDGET(self->list),
+                    CLAMP(position + (position > previous ? CONTEXT_ROWS : -CONTEXT_ROWS), 0,
+                          (int)self->rows->len - 1));
+  move_focus_to_selected_row(self);
+}
+
+/* A heading stands for its last event, so one that the user chose may stay selected. */
+static void
+follow_selection(DsEventsPanel *self)
+{
+  const DsOutlineRow *row = get_row(self, gtk_single_selection_get_selected(self->chosen));
+  guint event = ds_selection_get_event(get_selection(self));
+
+  if (!row || row->event->number != event)
+    select_row(self, ds_event_outline_find(self->rows, event));
+}
+
+static void
+show_status(DsEventsPanel *self, const char *text, gboolean is_error)
+{
+  ds_label_show_text(self->status, text);
+  ds_widget_set_class(self->status, "error", is_error);
+  ds_widget_set_class(self->search, "error", is_error);
+}
+
+static void
+rebuild_rows(DsEventsPanel *self)
+{
+  g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(guint));
+  g_autofree char *status = NULL;
+
+  for (guint i = 0; self->events && i < self->events->len; i++) {
+    guint event = g_array_index(self->events, guint, i);
+
+    if (!self->only_bookmarks || ds_selection_has_bookmark(get_selection(self), event))
+      g_array_append_val(events, event);
+  }
+  g_array_unref(self->rows);
+  self->rows = ds_event_outline_new(self->capture, events, self->nested, self->collapsed);
+  self->updating = TRUE;
+  gtk_single_selection_set_selected(self->chosen, GTK_INVALID_LIST_POSITION);
+  ds_row_model_reset(self->model, self->rows->len);
+  self->updating = FALSE;
+
+  guint total = self->events ? ds_capture_get_n_events(self->capture) : 0;
+  if (events->len == 0 && total > 0)
+    status =
+        g_strdup(self->only_bookmarks ? _("No bookmarked event matches. Ctrl+B adds a bookmark.")
+                                      : _("No event matches the filter."));
+  else if (events->len < total)
+    status =
+        g_strdup_printf(ngettext("%u of %u event", "%u of %u events", total), events->len, total);
+  show_status(self, status, FALSE);
+}
+
+static void
+query_free(gpointer data)
+{
+  Query *query = data;
+
+  g_object_unref(query->capture);
+  g_free(query->filter);
+  g_free(query);
+}
+
+static gpointer
+query_in_thread(gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Query *query = data;
+
+  return ds_event_query(query->capture, query->filter, query->sort, query->descending, cancellable,
+                        error);
+}
+
+static void
+on_queried(gpointer owner, gpointer data, gpointer result, const GError *error)
+{
+  DsEventsPanel *self = owner;
+  const Query *query = data;
+
+  ds_panel_show_content(DS_PANEL(self));
+  if (!result) {
+    show_status(self, error->message, TRUE);
+    return;
+  }
+  g_clear_pointer(&self->events, g_array_unref);
+  self->events = g_array_ref(result);
+  self->nested = query->sort == DS_SORT_EVENT && !query->descending;
+  rebuild_rows(self);
+  ds_list_scroll_to(GTK_WIDGET(self->list), 0);
+  if (query->sort == DS_SORT_EVENT)
+    follow_selection(self);
+}
+
+static void
+run_query(DsEventsPanel *self)
+{
+  ds_worker_cancel(self->worker);
+  if (self->capture) {
+    Query query = {g_object_ref(self->capture), g_strdup(gtk_editable_get_text(self->search)),
+                   self->sort, self->descending};
+
+    ds_worker_submit(self->worker, g_memdup2(&query, sizeof query));
+  }
+}
+
+static void
+ds_events_panel_update(DsPanel *panel, DsChange changes)
+{
+  DsEventsPanel *self = DS_EVENTS_PANEL(panel);
+  guint n_bookmarks;
+
+  if (changes & DS_CHANGE_CAPTURE) {
+    g_clear_pointer(&self->events, g_array_unref);
+    g_hash_table_remove_all(self->collapsed);
+    rebuild_rows(self);
+    g_set_object(&self->capture, ds_selection_get_capture(get_selection(self)));
+    run_query(self);
+    if (self->capture)
+      ds_panel_show_loading(panel);
+    else
+      ds_panel_show_no_capture(panel);
+  }
+
+  g_object_get(get_selection(self), "bookmarks", &n_bookmarks, NULL);
+  if (n_bookmarks != self->n_bookmarks && self->only_bookmarks)
+    rebuild_rows(self);
+  else if (n_bookmarks != self->n_bookmarks)
+    ds_row_model_reset(self->model, self->rows->len);
+  self->n_bookmarks = n_bookmarks;
+  if (changes & DS_CHANGE_EVENT)
+    follow_selection(self);
+}
+
+static void
+on_row_chosen(DsEventsPanel *self)
+{
+  const DsOutlineRow *row = get_row(self, gtk_single_selection_get_selected(self->chosen));
+
+  if (row && !self->updating)
+    ds_selection_set_event(get_selection(self), row->event->number);
+}
+
+static void
+toggle_heading(DsEventsPanel *self, guint position)
+{
+  const DsOutlineRow *row = get_row(self, position);
+
+  if (!g_hash_table_remove(self->collapsed, row->subject))
+    g_hash_table_add(self->collapsed, (gpointer)row->subject);
+  rebuild_rows(self);
+
+  /* The heading must stay under the pointer, so the list does not scroll to the selection. */
+  self->updating = TRUE;
+  gtk_single_selection_set_selected(
+      self->chosen, ds_event_outline_find(self->rows, ds_selection_get_event(get_selection(self))));
+  self->updating = FALSE;
+}
+
+static void
+on_row_activated(DsEventsPanel *self, guint position)
+{
+  const DsOutlineRow *row = get_row(self, position);
+
+  if (row && row->kind != DS_OUTLINE_ROW_EVENT)
+    toggle_heading(self, position);
+  else
+    ds_selection_reveal(get_selection(self), "image");
+}
+
+static void
+on_arrow_clicked(DsEventsPanel *self, GtkWidget *cell)
+{
+  on_row_activated(self, ds_row_model_find_row(self->model, cell));
+}
+
+static GtkWidget *
+create_cell(gpointer owner)
+{
+  GtkWidget *cell = ds_event_row_new();
+
+  g_signal_connect_swapped(cell, "toggled", G_CALLBACK(on_arrow_clicked), owner);
+  return cell;
+}
+
+static void
+fill_cell(gpointer owner, GtkWidget *cell, guint position, guint column)
+{
+  DsEventsPanel *self = owner;
+  const DsOutlineRow *row = get_row(self, position);
+
+  ds_event_row_set(DS_EVENT_ROW(cell), self->capture, row,
+                   row->kind == DS_OUTLINE_ROW_EVENT &&
+                       ds_selection_has_bookmark(get_selection(self), row->event->number));
+}
+
+/* Passes over open headings, which would select an event far below them. */
+static void
+step_rows(DsEventsPanel *self, int direction)
+{
+  guint event = ds_selection_get_event(get_selection(self));
+  int position = (int)gtk_single_selection_get_selected(self->chosen);
+  const DsOutlineRow *row;
+
+  /* The selected event is filtered out: go on from where it would be. */
+  if (position < 0 && self->nested) {
+    while ((row = get_row(self, ++position)))
+      if ((row->kind == DS_OUTLINE_ROW_EVENT || row->collapsed) && row->event->number > event)
+        break;
+    position -= direction > 0;
+  }
+  do
+    row = get_row(self, position += direction);
+  while (row && row->kind != DS_OUTLINE_ROW_EVENT && !row->collapsed);
+  if (row) {
+    select_row(self, position);
+    ds_selection_set_event(get_selection(self), row->event->number);
+  }
+}
+
+/* Minus folds the heading above the selected row, and plus opens the selected heading. */
+static void
+fold_selected(DsEventsPanel *self, gboolean collapse)
+{
+  guint position = gtk_single_selection_get_selected(self->chosen);
+  const DsOutlineRow *row = get_row(self, position);
+
+  if (!row)
+    return;
+  if (collapse && (row->kind == DS_OUTLINE_ROW_EVENT || row->collapsed)) {
+    if (row->depth == 0)
+      return;
+    while (get_row(self, position)->depth >= row->depth)
+      position--;
+  } else if (collapse == row->collapsed) {
+    return;
+  }
+  toggle_heading(self, position);
+  select_row(self, (int)gtk_single_selection_get_selected(self->chosen));
+}
+
+static gboolean
+on_list_key(DsEventsPanel *self, guint key, guint code, GdkModifierType modifiers)
+{
+  if (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK))
+    return GDK_EVENT_PROPAGATE;
+  if (key == GDK_KEY_Up || key == GDK_KEY_Down)
+    step_rows(self, key == GDK_KEY_Down ? 1 : -1);
+  else if (key == GDK_KEY_minus || key == GDK_KEY_KP_Subtract)
+    fold_selected(self, TRUE);
+  else if (key == GDK_KEY_plus || key == GDK_KEY_equal || key == GDK_KEY_KP_Add)
+    fold_selected(self, FALSE);
+  else
+    return GDK_EVENT_PROPAGATE;
+  return GDK_EVENT_STOP;
+}
+
+static void
+on_search_activated(DsEventsPanel *self)
+{
+  step_rows(self, 1);
+}
+
+static void
+on_search_stopped(DsEventsPanel *self)
+{
+  gtk_editable_set_text(self->search, "");
+  gtk_widget_grab_focus(GTK_WIDGET(self->list));
+  move_focus_to_selected_row(self);
+}
+
+static void
+show_sort(DsEventsPanel *self)
+{
+  for (GtkWidget *button = gtk_widget_get_first_child(self->header); button;
+       button = gtk_widget_get_next_sibling(button)) {
+    const char *id =
+        g_variant_get_string(gtk_actionable_get_action_target_value(GTK_ACTIONABLE(button)), NULL);
+
+    for (DsEventSort sort = 0; sort < G_N_ELEMENTS(sorts); sort++) {
+      if (!g_str_equal(id, sorts[sort].id))
+        continue;
+
+      const char *arrow = sort != self->sort ? "" : self->descending ? "▾" : "▴";
+      g_autofree char *text = g_strconcat(_(sorts[sort].title), arrow, NULL);
+      gtk_label_set_text(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(button))), text);
+      ds_widget_set_class(button, "sorted", sort == self->sort);
+    }
+  }
+}
+
+/* Choosing the same order again reverses it. */
+static void
+set_sort(DsEventsPanel *self, const char *id)
+{
+  for (DsEventSort sort = 0; sort < G_N_ELEMENTS(sorts); sort++) {
+    if (g_strcmp0(id, sorts[sort].id) == 0) {
+      self->descending = sort == self->sort ? !self->descending : sorts[sort].descending;
+      self->sort = sort;
+    }
+  }
+  show_sort(self);
+  run_query(self);
+}
+
+static void
+set_filter(GtkWidget *widget, const char *action, GVariant *filter)
+{
+  gtk_editable_set_text(DS_EVENTS_PANEL(widget)->search, g_variant_get_string(filter, NULL));
+}
+
+static void
+filter_by_resource(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  DsEventsPanel *self = DS_EVENTS_PANEL(widget);
+  const DsEvent *event = ds_selection_get_event_info(get_selection(self));
+  DsImageRef image = {0};
+  guint64 serial = event ? event->program : 0;
+
+  if (g_str_has_suffix(action, "image"))
+    serial = ds_selection_get_image(get_selection(self), &image) ? image.resource : 0;
+  if (serial == 0) {
+    ds_panel_toast(widget, g_str_has_suffix(action, "image") ? _("No image is in view")
+                                                             : _("This event uses no program"));
+    return;
+  }
+
+  g_autofree char *filter = g_strdup_printf("resource:%" G_GUINT64_FORMAT, serial);
+  gtk_editable_set_text(self->search, filter);
+}
+
+static void
+focus_search(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gtk_widget_grab_focus(GTK_WIDGET(DS_EVENTS_PANEL(widget)->search));
+}
+
+static void
+fold_all(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  DsEventsPanel *self = DS_EVENTS_PANEL(widget);
+
+  g_hash_table_remove_all(self->collapsed);
+  if (self->capture && g_str_equal(action, "events.collapse-all"))
+    for (guint i = 1; i <= ds_capture_get_n_passes(self->capture); i++)
+      g_hash_table_add(self->collapsed, (gpointer)ds_capture_get_pass(self->capture, i));
+  rebuild_rows(self);
+  follow_selection(self);
+}
+
+static void
+toggle_bookmark(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  DsSelection *selection = ds_panel_get_selection(DS_PANEL(widget));
+
+  if (ds_selection_get_event(selection) != 0)
+    ds_selection_toggle_bookmark(selection, ds_selection_get_event(selection));
+}
+
+static void
+go_to_bookmark(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  DsSelection *selection = ds_panel_get_selection(DS_PANEL(widget));
+  guint event = ds_selection_find_bookmark(selection, ds_selection_get_event(selection),
+                                           g_str_equal(action, "events.next-bookmark") ? 1 : -1);
+
+  if (event != 0)
+    ds_selection_set_event(selection, event);
+  else
+    ds_panel_toast(widget, _("No bookmarks yet. Ctrl+B adds one."));
+}
+
+static void
+ds_events_panel_get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  DsEventsPanel *self = DS_EVENTS_PANEL(object);
+
+  if (id == PROP_SORT)
+    g_value_set_string(value, sorts[self->sort].id);
+  else
+    g_value_set_boolean(value, self->only_bookmarks);
+}
+
+static void
+ds_events_panel_set_property(GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  DsEventsPanel *self = DS_EVENTS_PANEL(object);
+
+  if (id == PROP_SORT) {
+    set_sort(self, g_value_get_string(value));
+  } else {
+    self->only_bookmarks = g_value_get_boolean(value);
+    rebuild_rows(self);
+    follow_selection(self);
+  }
+}
+
+static void
+ds_events_panel_dispose(GObject *object)
+{
+  DsEventsPanel *self = DS_EVENTS_PANEL(object);
+
+  self->updating = TRUE;
+  g_clear_pointer(&self->worker, ds_worker_free);
+  if (self->model)
+    ds_row_model_reset(self->model, 0);
+  g_clear_object(&self->model);
+  G_OBJECT_CLASS(ds_events_panel_parent_class)->dispose(object);
+  g_clear_pointer(&self->events, g_array_unref);
+  g_clear_pointer(&self->rows, g_array_unref);
+  g_clear_pointer(&self->collapsed, g_hash_table_unref);
+  g_clear_object(&self->capture);
+}
+
+static void
+ds_events_panel_class_init(DsEventsPanelClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
+
+  object_class->get_property = ds_events_panel_get_property;
+  object_class->set_property = ds_events_panel_set_property;
+  object_class->dispose = ds_events_panel_dispose;
+  DS_PANEL_CLASS(klass)->update = ds_events_panel_update;
+  g_object_class_install_property(object_class, PROP_SORT,
+                                  g_param_spec_string("sort", NULL, NULL, "event", flags));
+  g_object_class_install_property(object_class, PROP_ONLY_BOOKMARKS,
+                                  g_param_spec_boolean("only-bookmarks", NULL, NULL, FALSE, flags));
+
+  gtk_widget_class_install_property_action(widget_class, "events.sort", "sort");
+  gtk_widget_class_install_property_action(widget_class, "events.only-bookmarks", "only-bookmarks");
+  gtk_widget_class_install_action(widget_class, "events.filter", "s", set_filter);
+  gtk_widget_class_install_action(widget_class, "events.same-program", NULL, filter_by_resource);
+  gtk_widget_class_install_action(widget_class, "events.same-image", NULL, filter_by_resource);
+  gtk_widget_class_install_action(widget_class, "events.search", NULL, focus_search);
+  gtk_widget_class_install_action(widget_class, "events.collapse-all", NULL, fold_all);
+  gtk_widget_class_install_action(widget_class, "events.expand-all", NULL, fold_all);
+  gtk_widget_class_install_action(widget_class, "events.bookmark", NULL, toggle_bookmark);
+  gtk_widget_class_install_action(widget_class, "events.next-bookmark", NULL, go_to_bookmark);
+  gtk_widget_class_install_action(widget_class, "events.previous-bookmark", NULL, go_to_bookmark);
+
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/org/drawscope/views/ds-events-panel.ui");
+  gtk_widget_class_bind_template_child(widget_class, DsEventsPanel, search);
+  gtk_widget_class_bind_template_child(widget_class, DsEventsPanel, header);
+  gtk_widget_class_bind_template_child(widget_class, DsEventsPanel, list);
+  gtk_widget_class_bind_template_child(widget_class, DsEventsPanel, status);
+  gtk_widget_class_bind_template_callback(widget_class, on_list_key);
+  gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
+  gtk_widget_class_bind_template_callback(widget_class, on_search_activated);
+  gtk_widget_class_bind_template_callback(widget_class, on_search_stopped);
+  gtk_widget_class_bind_template_callback(widget_class, run_query);
+}
+
+static void
+ds_events_panel_init(DsEventsPanel *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+  self->rows = g_array_new(FALSE, FALSE, sizeof(DsOutlineRow));
+  self->collapsed = g_hash_table_new(NULL, NULL);
+  self->worker =
+      ds_worker_new(query_in_thread, on_queried, self, query_free, (GDestroyNotify)g_array_unref);
+  self->model = ds_row_model_new(self);
+  self->chosen = ds_row_model_attach(self->model, self->list, create_cell, fill_cell);
+  g_signal_connect_object(self->chosen, "notify::selected", G_CALLBACK(on_row_chosen), self,
+                          G_CONNECT_SWAPPED);
+  show_sort(self);
+}
