@@ -8,8 +8,8 @@
 #include "model/ds-selection.h"
 #include "model/ds-worker.h"
 #include "views/ds-inspector-util.h"
-#include "views/ds-link.h"
 #include "views/ds-table.h"
+#include "views/ds-text-link.h"
 
 #define HEX_ROW 16
 #define MAX_FIELD_COLUMNS 64
@@ -34,7 +34,7 @@ struct _DsBufferPanel {
   GtkEditable *layout_entry;
   GtkLabel *problem;
   GtkLabel *summary;
-  DsLink *release;
+  DsTextLink *release;
   DsTable *table;
 
   DsWorker *worker;
@@ -312,8 +312,8 @@ on_ranges_read(gpointer owner, gpointer data, gpointer result, const GError *err
   }
   self->filling = TRUE;
   ds_drop_down_set_choices(self->chooser, choices, chosen);
-  ds_link_set(self->release, request->buffer != 0 ? _("All buffers of the event") : NULL,
-              &(DsLinkTarget){.panel = "buffer"});
+  ds_text_link_set(self->release, request->buffer != 0 ? _("All buffers of the event") : NULL,
+                   &(DsLinkTarget){.panel = "buffer"});
   enter_range(self);
   ds_panel_show_content(owner);
 }
@@ -368,7 +368,7 @@ ds_buffer_panel_class_init(DsBufferPanelClass *klass)
   G_OBJECT_CLASS(klass)->dispose = ds_buffer_panel_dispose;
   DS_PANEL_CLASS(klass)->update = ds_buffer_panel_update;
 
-  g_type_ensure(DS_TYPE_LINK);
+  g_type_ensure(DS_TYPE_TEXT_LINK);
   g_type_ensure(DS_TYPE_TABLE);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/drawscope/views/ds-buffer-panel.ui");

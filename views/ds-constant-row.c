@@ -5,9 +5,9 @@
 #include <glib/gi18n.h>
 
 #include "views/ds-inspector-util.h"
-#include "views/ds-link.h"
 #include "views/ds-matrix-grid.h"
 #include "views/ds-swatch.h"
+#include "views/ds-text-link.h"
 
 struct _DsConstantRow {
   GtkBox parent_instance;
@@ -74,7 +74,7 @@ ds_constant_row_init(DsConstantRow *self)
   self->flag = g_object_new(GTK_TYPE_LABEL, "valign", GTK_ALIGN_CENTER, NULL);
   self->swatch = ds_swatch_new();
   self->value = ds_label_new_ellipsized("numeric value");
-  self->link = ds_link_new();
+  self->link = ds_text_link_new();
   gtk_label_set_ellipsize(self->name, PANGO_ELLIPSIZE_MIDDLE);
   gtk_widget_set_hexpand(GTK_WIDGET(self->type), TRUE);
   gtk_widget_add_css_class(GTK_WIDGET(self->flag), "badge");
@@ -178,7 +178,7 @@ ds_constant_row_set(DsConstantRow *self, DsCapture *capture, DsConstant *constan
   ds_label_show_text(self->type, type);
   ds_label_show_text(self->flag, describe_flags(constant->flags));
   ds_label_show_text(self->value, value != NULL ? value : absence);
-  ds_link_set_resource(DS_LINK(self->link), capture, constant->resource);
+  ds_text_link_set_resource(DS_TEXT_LINK(self->link), capture, constant->resource);
   ds_constant_show_color(constant, self->swatch);
   if (grid)
     show_grid(self, constant);

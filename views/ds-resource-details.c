@@ -5,13 +5,13 @@
 #include <glib/gi18n.h>
 
 #include "views/ds-inspector-util.h"
-#include "views/ds-link.h"
 #include "views/ds-row-model.h"
+#include "views/ds-text-link.h"
 
 struct _DsResourceDetails {
   GtkBox parent_instance;
   GtkWidget *content;
-  DsLink *title;
+  DsTextLink *title;
   GtkLabel *facts;
   GtkListView *list;
 
@@ -82,7 +82,7 @@ show_facts(DsResourceDetails *self)
   if (writes > 0)
     g_string_append_printf(text, _(", written by %u"), writes);
   gtk_label_set_text(self->facts, text->str);
-  ds_link_set_resource(self->title, self->capture, resource->serial);
+  ds_text_link_set_resource(self->title, self->capture, resource->serial);
 }
 
 void
@@ -144,7 +144,7 @@ ds_resource_details_class_init(DsResourceDetailsClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->dispose = ds_resource_details_dispose;
-  g_type_ensure(DS_TYPE_LINK);
+  g_type_ensure(DS_TYPE_TEXT_LINK);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/drawscope/views/ds-resource-details.ui");
   gtk_widget_class_bind_template_child(widget_class, DsResourceDetails, content);

@@ -300,7 +300,7 @@ ds_sheet_add_fields(DsSheet *self, DsValue *group, const DsSheetField *fields)
   for (const DsSheetField *field = fields; field->path != NULL; field++) {
     DsSheetRow *row = ds_sheet_add_value(self, _(field->label), group, field->path);
 
-    if (row == NULL || field->neutral == NULL || row->changed)
+    if (row == NULL || field->neutral == NULL || row->previous != NULL)
       continue;
     /* The text of a switch is translated. */
     if (g_str_equal(field->neutral,

@@ -2,7 +2,7 @@
  * remembers which nodes of the state it has shown, so that the rest can be listed too. */
 #pragma once
 
-#include "views/ds-link.h"
+#include "views/ds-text-link.h"
 
 G_BEGIN_DECLS
 

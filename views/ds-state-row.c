@@ -93,7 +93,7 @@ build_slot(DsStateRow *self)
   self->badge = add_label(heading, "badge numeric", FALSE);
   gtk_label_set_ellipsize(self->badge, PANGO_ELLIPSIZE_NONE);
   self->label = add_label(heading, "slot-name", TRUE);
-  self->link = append(lines, ds_link_new());
+  self->link = append(lines, ds_text_link_new());
   self->detail = add_paragraph(lines, "caption dim-label numeric", FALSE);
 }
 
@@ -102,7 +102,7 @@ build_value(DsStateRow *self, DsRowKind kind)
 {
   self->label = add_label(self, kind == DS_ROW_SECTION ? "heading" : "field", TRUE);
   if (kind == DS_ROW_LINK) {
-    self->link = append(self, ds_link_new());
+    self->link = append(self, ds_text_link_new());
   } else if (kind == DS_ROW_CHANNELS) {
     GtkWidget *box = append(self, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2));
 
@@ -207,7 +207,7 @@ ds_state_row_set(DsStateRow *self, DsCapture *capture, const DsSheetRow *row)
   mark_change(self, row);
 
   if (self->link != NULL)
-    ds_link_set(DS_LINK(self->link), row->text, &row->link);
+    ds_text_link_set(DS_TEXT_LINK(self->link), row->text, &row->link);
   if (self->swatch != NULL)
     ds_swatch_set_color(DS_SWATCH(self->swatch), row->numbers, row->n_numbers);
   if (self->grid != NULL)

@@ -44,7 +44,6 @@ views_sources = files(
   'ds-image-strip.c',
   'ds-image-thumbnail.c',
   'ds-inspector-util.c',
-  'ds-link.c',
   'ds-matrix-grid.c',
   'ds-mesh-renderer.c',
   'ds-mesh-shape.c',
@@ -75,6 +74,7 @@ views_sources = files(
   'ds-subresource-bar.c',
   'ds-swatch.c',
   'ds-table.c',
+  'ds-text-link.c',
   'ds-views.c',
 )
 

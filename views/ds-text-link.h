@@ -15,14 +15,14 @@ typedef struct {
   DsStage stage;
 } DsLinkTarget;
 
-#define DS_TYPE_LINK (ds_link_get_type())
-G_DECLARE_FINAL_TYPE(DsLink, ds_link, DS, LINK, GtkButton)
+#define DS_TYPE_TEXT_LINK (ds_text_link_get_type())
+G_DECLARE_FINAL_TYPE(DsTextLink, ds_text_link, DS, TEXT_LINK, GtkButton)
 
-GtkWidget *ds_link_new(void);
+GtkWidget *ds_text_link_new(void);
 
 /* With no text the link is hidden, and with no target it is plain text. */
-void ds_link_set(DsLink *self, const char *text, const DsLinkTarget *target);
+void ds_text_link_set(DsTextLink *self, const char *text, const DsLinkTarget *target);
 /* Hides the link if `serial` is 0. */
-void ds_link_set_resource(DsLink *self, DsCapture *capture, guint64 serial);
+void ds_text_link_set_resource(DsTextLink *self, DsCapture *capture, guint64 serial);
 
 G_END_DECLS

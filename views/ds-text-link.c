@@ -1,24 +1,24 @@
 #include "config.h"
 
-#include "views/ds-link.h"
+#include "views/ds-text-link.h"
 
 #include "model/ds-selection.h"
 #include "views/ds-inspector-util.h"
 #include "views/ds-panel.h"
 
-struct _DsLink {
+struct _DsTextLink {
   GtkButton parent_instance;
   GtkLabel *label;
   DsLinkTarget target;
 };
 
-G_DEFINE_FINAL_TYPE(DsLink, ds_link, GTK_TYPE_BUTTON)
+G_DEFINE_FINAL_TYPE(DsTextLink, ds_text_link, GTK_TYPE_BUTTON)
 
 static void
-ds_link_clicked(GtkButton *button)
+ds_text_link_clicked(GtkButton *button)
 {
   /* A copy, since following the link may give it another target. */
-  DsLinkTarget target = DS_LINK(button)->target;
+  DsLinkTarget target = DS_TEXT_LINK(button)->target;
   GtkWidget *panel = gtk_widget_get_ancestor(GTK_WIDGET(button), DS_TYPE_PANEL);
   DsSelection *selection = ds_panel_get_selection(DS_PANEL(panel));
 
@@ -35,25 +35,25 @@ ds_link_clicked(GtkButton *button)
 }
 
 static gboolean
-ds_link_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+ds_text_link_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
 {
-  GtkLabel *label = DS_LINK(widget)->label;
+  GtkLabel *label = DS_TEXT_LINK(widget)->label;
 
   gtk_tooltip_set_text(tooltip, gtk_label_get_text(label));
   return pango_layout_is_ellipsized(gtk_label_get_layout(label));
 }
 
 static void
-ds_link_class_init(DsLinkClass *klass)
+ds_text_link_class_init(DsTextLinkClass *klass)
 {
-  GTK_BUTTON_CLASS(klass)->clicked = ds_link_clicked;
-  GTK_WIDGET_CLASS(klass)->query_tooltip = ds_link_query_tooltip;
+  GTK_BUTTON_CLASS(klass)->clicked = ds_text_link_clicked;
+  GTK_WIDGET_CLASS(klass)->query_tooltip = ds_text_link_query_tooltip;
   gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "textlink");
   gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(klass), GTK_ACCESSIBLE_ROLE_LINK);
 }
 
 static void
-ds_link_init(DsLink *self)
+ds_text_link_init(DsTextLink *self)
 {
   self->label = ds_label_new_ellipsized("");
   g_object_set(self, "child", self->label, "halign", GTK_ALIGN_START, "valign", GTK_ALIGN_CENTER,
@@ -62,13 +62,13 @@ ds_link_init(DsLink *self)
 }
 
 GtkWidget *
-ds_link_new(void)
+ds_text_link_new(void)
 {
-  return g_object_new(DS_TYPE_LINK, NULL);
+  return g_object_new(DS_TYPE_TEXT_LINK, NULL);
 }
 
 void
-ds_link_set(DsLink *self, const char *text, const DsLinkTarget *target)
+ds_text_link_set(DsTextLink *self, const char *text, const DsLinkTarget *target)
 {
   gboolean leads = target->resource != 0 || target->event != 0 || target->panel != NULL;
 
@@ -82,8 +82,8 @@ ds_link_set(DsLink *self, const char *text, const DsLinkTarget *target)
 }
 
 void
-ds_link_set_resource(DsLink *self, DsCapture *capture, guint64 serial)
+ds_text_link_set_resource(DsTextLink *self, DsCapture *capture, guint64 serial)
 {
-  ds_link_set(self, serial != 0 ? ds_capture_get_resource_title(capture, serial) : NULL,
-              &(DsLinkTarget){.resource = serial});
+  ds_text_link_set(self, serial != 0 ? ds_capture_get_resource_title(capture, serial) : NULL,
+                   &(DsLinkTarget){.resource = serial});
 }
