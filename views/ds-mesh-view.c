@@ -94,6 +94,20 @@ get_scene(DsMeshView *self, DsMeshScene *scene)
   scene->scale = gtk_widget_get_scale_factor(area);
 }
 
+/* Left to itself the area insists on desktop OpenGL. This takes whichever API GTK uses. */
+static GdkGLContext *
+create_context(GtkGLArea *area)
+{
+  GdkSurface *surface = gtk_native_get_surface(gtk_widget_get_native(GTK_WIDGET(area)));
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GdkGLContext) context = gdk_surface_create_gl_context(surface, &error);
+
+  if (context != NULL && gdk_gl_context_realize(context, &error))
+    return g_steal_pointer(&context);
+  gtk_gl_area_set_error(area, error);
+  return NULL;
+}
+
 /* The area gets a new context whenever its panel moves. */
 static void
 on_realize(DsMeshView *self)
@@ -350,6 +364,7 @@ ds_mesh_view_class_init(DsMeshViewClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsMeshView, bounds);
   gtk_widget_class_bind_template_child(widget_class, DsMeshView, controls);
   gtk_widget_class_bind_template_child(widget_class, DsMeshView, notice);
+  gtk_widget_class_bind_template_callback(widget_class, create_context);
   gtk_widget_class_bind_template_callback(widget_class, on_drag_begin);
   gtk_widget_class_bind_template_callback(widget_class, on_drag_end);
   gtk_widget_class_bind_template_callback(widget_class, on_drag_update);
