@@ -1,6 +1,8 @@
 /* Storing the records of a capture as they arrive. */
 #include "db/ds-database-private.h"
 
+#include "model/ds-thumbnail.h"
+
 void
 ds_open_capture_clear(DsOpenCapture *capture)
 {
@@ -56,11 +58,39 @@ begin_capture(DsDatabase *self, DsOpenRun *run, const DsNode *record, DsSqlValue
 }
 
 static void
-announce_end(DsDatabase *self, DsOpenCapture *capture)
+commit_capture(DsDatabase *self, DsOpenRun *run)
 {
-  ds_notifier_post(self->notifier, "capture-finished", capture->number);
-  ds_open_capture_clear(capture);
+  run->unannounced = run->capture.number;
+  ds_open_capture_clear(&run->capture);
   ds_database_commit(self);
+}
+
+void
+ds_database_announce_capture(DsDatabase *self, guint number)
+{
+  g_autoptr(DsBitmap) thumbnail =
+      ds_thumbnail_of_capture(DS_SESSION(self), number, DS_THUMBNAIL_SIDE, DS_THUMBNAIL_SIDE, NULL);
+  gsize size = 0;
+  const void *pixels = thumbnail ? g_bytes_get_data(thumbnail->pixels, &size) : NULL;
+  DsHash hash = ds_hash(pixels, size);
+  DsBuffer payload = {0};
+  DsBlob blob;
+
+  if (pixels)
+    ds_blob_write(&payload, &hash, pixels, size, true);
+  if (pixels && ds_blob_parse(payload.data, payload.length, &blob)) {
+    ds_database_begin_write(self);
+    ds_database_store_blob(self, &blob);
+    ds_sql_run(&self->sql,
+               "UPDATE capture SET thumbnail = ?, thumbnail_width = ?, thumbnail_height = ? WHERE "
+               "number = ?",
+               SQL_HASH(&hash), SQL_INT(thumbnail->width), SQL_INT(thumbnail->height),
+               SQL_INT(number));
+    ds_database_commit(self);
+    ds_database_end_write(self, NULL);
+  }
+  ds_buffer_clear(&payload);
+  ds_notifier_post(self->notifier, "capture-finished", number);
 }
 
 static void
@@ -76,8 +106,10 @@ discard_capture(DsDatabase *self, DsOpenCapture *capture)
 }
 
 static void
-end_capture(DsDatabase *self, DsOpenCapture *capture, const DsNode *record, DsSqlValue payload)
+end_capture(DsDatabase *self, DsOpenRun *run, const DsNode *record, DsSqlValue payload)
 {
+  DsOpenCapture *capture = &run->capture;
+
   if (ds_node_get_int(record, "discard", 0) && capture->events == 0) {
     discard_capture(self, capture);
     return;
@@ -93,7 +125,7 @@ end_capture(DsDatabase *self, DsOpenCapture *capture, const DsNode *record, DsSq
              ds_text_field(record, "level"), SQL_INT(ds_node_get_int(record, "complete", 0) != 0),
              ds_text_field(record, "reason"), ds_text_field(record, "last_call"), payload,
              SQL_INT(capture->id));
-  announce_end(self, capture);
+  commit_capture(self, run);
 }
 
 void
@@ -106,7 +138,7 @@ ds_database_cut_capture(DsDatabase *self, DsOpenRun *run, const char *reason)
   update_totals(self, capture);
   ds_sql_run(&self->sql, "UPDATE capture SET reason = ? WHERE id = ?", SQL_TEXT(reason),
              SQL_INT(capture->id));
-  announce_end(self, capture);
+  commit_capture(self, run);
 }
 
 /* Finds the last child of a list, which stays empty if there is none. */
@@ -237,7 +269,7 @@ ds_database_add_to_capture(DsDatabase *self, DsOpenRun *run, DsRecordType type,
     begin_capture(self, run, record, payload);
     return TRUE;
   case DS_RECORD_CAPTURE_END:
-    end_capture(self, capture, record, payload);
+    end_capture(self, run, record, payload);
     return TRUE;
   case DS_RECORD_RESOURCE:
     ds_sql_run(&self->sql, "INSERT OR REPLACE INTO resource VALUES (?, ?, ?, ?)",

@@ -34,6 +34,7 @@ typedef struct {
   double time;
   GHashTable *surfaces; /* id → samples that are not final yet */
   DsOpenCapture capture;
+  guint unannounced; /* a capture that has just ended, or 0 */
 } DsOpenRun;
 
 /* Readers and the recorder share one connection, which is how readers see what is not committed. */
@@ -88,6 +89,8 @@ void ds_database_close_run(DsDatabase *self, DsOpenRun *run, const char *ending)
 gboolean ds_database_add_to_capture(DsDatabase *self, DsOpenRun *run, DsRecordType type,
                                     const DsNode *record, DsSqlValue payload);
 void ds_database_cut_capture(DsDatabase *self, DsOpenRun *run, const char *reason);
+/* Adds the thumbnail, which means reading the capture back, so this one takes the lock itself. */
+void ds_database_announce_capture(DsDatabase *self, guint number);
 void ds_open_capture_clear(DsOpenCapture *capture);
 
 /* A field of a record as a column: NULL if it is absent. Text is a string or an enum's name. */

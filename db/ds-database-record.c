@@ -165,6 +165,19 @@ add_payload(DsDatabase *self, DsOpenRun *run, DsRecordType type, const void *pay
 }
 
 static gboolean
+end_write(DsDatabase *self, DsOpenRun *run, GError **error)
+{
+  guint capture = run ? run->unannounced : 0;
+
+  if (run)
+    run->unannounced = 0;
+  gboolean written = ds_database_end_write(self, error);
+  if (capture)
+    ds_database_announce_capture(self, capture);
+  return written;
+}
+
+static gboolean
 append(DsRecorder *recorder, guint number, DsRecordType type, const void *payload, gsize size,
        GError **error)
 {
@@ -177,7 +190,7 @@ append(DsRecorder *recorder, guint number, DsRecordType type, const void *payloa
   ds_database_begin_write(self);
   DsOpenRun *run = g_hash_table_lookup(self->runs, GUINT_TO_POINTER(number));
   gboolean accepted = run && !run->ended && add_payload(self, run, type, payload, size);
-  if (!ds_database_end_write(self, error))
+  if (!end_write(self, run, error))
     return FALSE;
   if (!accepted)
     g_set_error(error, DS_ERROR, DS_ERROR_DAMAGED,
@@ -214,7 +227,6 @@ ds_database_close_run(DsDatabase *self, DsOpenRun *run, const char *ending)
   ds_sql_run(&self->sql, "UPDATE run SET ending = ? WHERE run = ?", SQL_TEXT(ending),
              SQL_INT(run->number));
   run->ended = TRUE;
-  ds_notifier_post(self->notifier, "run-ended", run->number);
 }
 
 static gboolean
@@ -227,7 +239,10 @@ end_run(DsRecorder *recorder, guint number, const char *ending, GError **error)
   if (run)
     ds_database_close_run(self, run, ending);
   ds_database_commit(self);
-  return ds_database_end_write(self, error);
+  gboolean written = end_write(self, run, error);
+  if (run)
+    ds_notifier_post(self->notifier, "run-ended", number);
+  return written;
 }
 
 void

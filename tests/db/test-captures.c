@@ -36,6 +36,11 @@ test_reads_back_what_was_recorded(Fixture *f, gconstpointer data)
   g_autoptr(GBytes) pack = ds_session_read_blob(f->session, &row->pack, NULL);
   g_assert_cmpuint(((const guint8 *)g_bytes_get_data(pack, NULL))[2], ==, 30);
   assert_sound(f->database);
+
+  guint width, height;
+  g_autoptr(GBytes) thumbnail = ds_session_read_thumbnail(f->session, 1, &width, &height, NULL);
+  g_assert_true(width == 40 && height == 8);
+  g_assert_cmpmem(g_bytes_get_data(thumbnail, NULL), 4, ((guint8[]){30, 30, 30, 255}), 4);
 }
 
 static void
