@@ -190,11 +190,11 @@ CASE(query_buffer)
 CASE(conditional_render)
 {
   use_flat();
-  GLuint passed = begin_query(GL_SAMPLES_PASSED);
+  GLuint passed = begin_query(GL_ANY_SAMPLES_PASSED);
   paint(0);
-  glEndQuery(GL_SAMPLES_PASSED);
-  GLuint failed = begin_query(GL_SAMPLES_PASSED);
-  glEndQuery(GL_SAMPLES_PASSED);
+  glEndQuery(GL_ANY_SAMPLES_PASSED);
+  GLuint failed = begin_query(GL_ANY_SAMPLES_PASSED);
+  glEndQuery(GL_ANY_SAMPLES_PASSED);
   GLuint textured = program_new(plain_vertex, textured_fragment);
   solid_texture(3);
   use_flat();

@@ -10,6 +10,9 @@ import unittest
 from recording import LOADING, Session, Test, facts, for_each, wait_for
 from support import AGENT, CLI, cli, query
 
+# Mesa's cache would itself call the program's impostors of zstd.
+NO_ZSTD = {"MESA_SHADER_CACHE_DISABLE": "true"}
+
 
 class Loading(Test):
     def check_scene(self, *command, env=None):
@@ -58,14 +61,15 @@ class Loading(Test):
             self.assertRegex(session.messages, r"(?i)bypass|escape|RTLD_NEXT|past the agent")
 
     def test_the_loader_answers_as_it_does_without_the_agent(self):
-        answers = self.check_scene("questions").facts("answer")
+        answers = self.check_scene("questions", env=NO_ZSTD).facts("answer")
         for expected in ("runpath libprivate.so", "self questions", "next libc.so.6",
                          "weak-glx none", "weak-gl none", "glx none", "libgl none", "gl found",
                          "last-error none"):
             self.assertEqual(answers.count(expected), 2, expected)
 
     def test_a_second_preloaded_library_keeps_working(self):
-        session = self.check_scene("questions", env={"LD_PRELOAD": str(LOADING / "liboverlay.so")})
+        session = self.check_scene("questions",
+                                   env={**NO_ZSTD, "LD_PRELOAD": str(LOADING / "liboverlay.so")})
         self.assertIn("next-preloaded liboverlay.so", session.facts("answer"))
         self.assertEqual(session.facts("overlay"), ["swap", "swap"])
 
