@@ -84,7 +84,7 @@ char *ds_hash_to_string(const DsHash *hash);
 #define DS_MAX_CHUNK_CALLS (1 << 20)
 #define DS_THUMBNAIL_SIDE 256
 void ds_database_recorder_init(DsRecorderInterface *iface);
-void ds_open_run_free(gpointer run);
+void ds_open_run_free(gpointer data);
 void ds_database_close_run(DsDatabase *self, DsOpenRun *run, const char *ending);
 gboolean ds_database_add_to_capture(DsDatabase *self, DsOpenRun *run, DsRecordType type,
                                     const DsNode *record, DsSqlValue payload);

@@ -9,6 +9,10 @@
 
 #define COMMIT_INTERVAL (500 * G_TIME_SPAN_MILLISECOND)
 
+/* SQLite does not wait for a passing reader when it leaves WAL mode. */
+#define CLOSE_ATTEMPTS 20
+#define CLOSE_PAUSE (25 * G_TIME_SPAN_MILLISECOND)
+
 /* The byte of SQLite's header that is 2 in a file that uses a write-ahead log. */
 #define HEADER_WRITE_VERSION 18
 
@@ -338,7 +342,11 @@ finish_recording(DsDatabase *self)
 
   /* While another program is reading, the log must stay; but it is emptied into the file. */
   sqlite3_exec(self->sql.db, "PRAGMA wal_checkpoint(TRUNCATE)", NULL, NULL, NULL);
-  sqlite3_exec(self->sql.db, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+  for (int attempt = 0; attempt < CLOSE_ATTEMPTS; attempt++) {
+    if (sqlite3_exec(self->sql.db, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL) != SQLITE_BUSY)
+      break;
+    g_usleep(CLOSE_PAUSE);
+  }
 }
 
 gboolean

@@ -195,6 +195,8 @@ take_results(DsLiveTarget *self, const Process *process, gint64 now)
       !g_error_matches(status->error, DS_ERROR, DS_ERROR_FAILED)) {
     if (!g_error_matches(status->error, G_IO_ERROR, G_IO_ERROR_CANCELLED) || !priv->stop_asked)
       keep_first(&priv->refusal, status->error);
+    if (is_launched(DS_TARGET(self)) && !priv->stop_asked)
+      ds_live_target_notify(self, "%s", status->error->message);
   } else if (status->error) {
     keep_first(&priv->link_error, status->error);
     stop(priv, DS_PROGRAM_ASK_TO_END);

@@ -90,6 +90,8 @@ watch(DsLiveTarget *target, gboolean has_runs, gboolean has_links)
     if (is_deserted(self, ds_family_scan(&self->family)))
       return FALSE;
   }
+  if (!g_subprocess_get_successful(self->first))
+    return idle < LINGER_AFTER_RUNS;
   if (writing && has_runs && idle > LINGER_AFTER_RUNS && !self->warned) {
     self->warned = TRUE;
     ds_live_target_notify(target,

@@ -33,7 +33,7 @@ def is_alive(pid):
 
 
 class TestCase(support.TestCase):
-    """Has a registry of its own, a session path, and `self.loop`, which draws until the test ends."""
+    """Has its own registry, a session path, and `self.loop`, which draws until the test ends."""
 
     def setUp(self):
         super().setUp()
