@@ -84,9 +84,12 @@ add_program(DsSheet *sheet, DsStage stage, guint stages)
   DsValue *owner = ds_value_lookup(shader, "program") != NULL ? shader : program;
 
   ds_sheet_add_section(sheet, _("Shader"));
-  ds_page_take_list(sheet, sheet->state, "shaders");
+
+  DsValue *shaders = ds_page_take_list(sheet, sheet->state, "shaders");
+  gboolean known = shaders == NULL || ds_value_get_kind(shaders) == DS_NODE_LIST;
+
   if (shader == NULL && ds_value_get_int(program, "program", 0) == 0) {
-    if (stage == DS_STAGE_VERTEX || stage == DS_STAGE_FRAGMENT)
+    if (known && (stage == DS_STAGE_VERTEX || stage == DS_STAGE_FRAGMENT))
       ds_sheet_add(sheet, DS_ROW_NOTE, NULL, _("None: the stage runs in fixed function."));
     return;
   }

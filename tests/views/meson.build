@@ -7,3 +7,21 @@ foreach host, flag : {'gl': 'gl-egl', 'gles': 'gl-gles', 'glx': 'gl-glx'}
     timeout: 120,
   )
 endforeach
+
+test('pages', executable('test-pages', 'test-pages.c', dependencies: [views_dep, db_dep]),
+  env: test_env,
+  timeout: 120,
+)
+
+inspected_scene = executable('inspected-scene', 'inspected-scene.c',
+  objects: test_programs[0].extract_objects(
+    'harness/draw.c', 'harness/main.c', 'harness/report.c', 'harness/window.c'),
+  include_directories: root_inc,
+  dependencies: [
+    dependency('epoxy'),
+    dependency('wayland-client'),
+    dependency('wayland-egl'),
+    dependency('x11'),
+    m_dep,
+  ],
+)
