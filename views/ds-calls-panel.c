@@ -122,10 +122,11 @@ show_summary(DsCallsPanel *self)
 static void
 set_calls(DsCallsPanel *self, GArray *calls)
 {
-  g_clear_pointer(&self->calls, g_array_unref);
-  self->calls = calls;
+  /* Unselecting fills a row again, so it must come while the old calls still exist. */
   self->updating = TRUE;
   gtk_single_selection_set_selected(self->chosen, GTK_INVALID_LIST_POSITION);
+  g_clear_pointer(&self->calls, g_array_unref);
+  self->calls = calls;
   ds_row_model_reset(self->model, calls ? calls->len : 0);
   self->updating = FALSE;
 }

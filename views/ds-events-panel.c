@@ -132,10 +132,11 @@ rebuild_rows(DsEventsPanel *self)
     if (!self->only_bookmarks || ds_selection_has_bookmark(get_selection(self), event))
       g_array_append_val(events, event);
   }
-  g_array_unref(self->rows);
-  self->rows = ds_event_outline_new(self->capture, events, self->nested, self->collapsed);
+  /* Unselecting fills a row again, so it must come while the old rows still exist. */
   self->updating = TRUE;
   gtk_single_selection_set_selected(self->chosen, GTK_INVALID_LIST_POSITION);
+  g_array_unref(self->rows);
+  self->rows = ds_event_outline_new(self->capture, events, self->nested, self->collapsed);
   ds_row_model_reset(self->model, self->rows->len);
   self->updating = FALSE;
 

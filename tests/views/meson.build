@@ -25,3 +25,12 @@ inspected_scene = executable('inspected-scene', 'inspected-scene.c',
     m_dep,
   ],
 )
+
+test('bitmap-view', executable('test-bitmap-view', 'test-bitmap-view.c', dependencies: views_dep),
+  env: test_env)
+test('event-list',
+  executable('test-event-list', 'test-event-list.c', dependencies: [views_dep, db_fixture_dep]),
+  env: {'GSK_RENDERER': 'cairo', 'GTK_A11Y': 'none', 'GSETTINGS_BACKEND': 'memory',
+        'ADW_DISABLE_PORTAL': '1'},
+  timeout: 180,
+)
