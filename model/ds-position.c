@@ -1,0 +1,494 @@
+#include "model/ds-position.h"
+
+#include "model/ds-constants.h"
+#include "model/ds-glsl.h"
+
+#define MAX_NODES 512
+#define MAX_DEPTH 64
+
+typedef enum {
+  CONSTANT,
+  ATTRIBUTE,
+  GATHER, /* a constructor or a swizzle */
+  ADD,
+  SUBTRACT,
+  SCALE, /* component by component */
+  DIVIDE,
+  TRANSFORM, /* as matrices */
+} Operation;
+
+/* Nodes come after their operands, so they are evaluated in order. NULL is an unknown value. */
+typedef struct _Node Node;
+struct _Node {
+  Operation operation;
+  guint columns, rows;
+  double values[16];
+  Node *operands[16];
+  guint8 components[16]; /* of GATHER: which of each operand */
+  guint attribute;
+  gboolean needed;
+};
+
+struct _DsPosition {
+  DsGeometry *geometry;
+  Node nodes[MAX_NODES];
+  guint n_nodes;
+  Node *result;
+};
+
+typedef struct {
+  DsPosition *position;
+  DsValue *state;
+  DsConstant *constants;
+  GHashTable *variables; /* a name to its Node, or to NULL */
+  char **at;
+  guint depth;
+} Parser;
+
+static guint
+size_of(const Node *node)
+{
+  return node->columns * node->rows;
+}
+
+static Node *
+add_node(Parser *parser, Operation operation, guint columns, guint rows)
+{
+  DsPosition *self = parser->position;
+  if (self->n_nodes == MAX_NODES)
+    return NULL;
+  self->nodes[self->n_nodes] = (Node){.operation = operation, .columns = columns, .rows = rows};
+  return &self->nodes[self->n_nodes++];
+}
+
+static Node *
+add_constant(Parser *parser, guint columns, guint rows, const double *values)
+{
+  Node *node = values ? add_node(parser, CONSTANT, columns, rows) : NULL;
+  if (node)
+    memcpy(node->values, values, size_of(node) * sizeof *values);
+  return node;
+}
+
+static Node *
+combine(Parser *parser, Operation operation, Node *a, Node *b)
+{
+  Node *node = NULL;
+
+  if (!a || !b)
+    return NULL;
+  if (operation == SCALE && size_of(a) > 1 && size_of(b) > 1 &&
+      (a->columns > 1 || b->columns > 1)) {
+    if (a->columns == 1 ? a->rows == b->rows : a->columns == b->rows)
+      node = a->columns == 1 ? add_node(parser, TRANSFORM, 1, b->columns)
+                             : add_node(parser, TRANSFORM, b->columns, a->rows);
+  } else if (size_of(a) == 1 || size_of(b) == 1 || size_of(a) == size_of(b)) {
+    const Node *larger = size_of(a) >= size_of(b) ? a : b;
+    node = add_node(parser, operation, larger->columns, larger->rows);
+  }
+  if (node) {
+    node->operands[0] = a;
+    node->operands[1] = b;
+  }
+  return node;
+}
+
+static gboolean
+accept(Parser *parser, const char *token)
+{
+  gboolean found = g_str_equal(*parser->at, token);
+  parser->at += found;
+  return found;
+}
+
+/* Reads a name such as "vec3" or "mat4". */
+static gboolean
+parse_type(const char *name, guint *columns, guint *rows)
+{
+  if (g_str_equal(name, "float")) {
+    *columns = *rows = 1;
+    return TRUE;
+  }
+  if ((!g_str_has_prefix(name, "vec") && !g_str_has_prefix(name, "mat")) || name[3] < '2' ||
+      name[3] > '4' || name[4])
+    return FALSE;
+  *rows = (guint)(name[3] - '0');
+  *columns = name[0] == 'm' ? *rows : 1;
+  return TRUE;
+}
+
+static Node *
+read_attribute(Parser *parser, const char *name, guint rows)
+{
+  DsGeometry *geometry = parser->position->geometry;
+  Node *node = NULL;
+
+  for (guint i = 0; i < ds_geometry_get_n_attributes(geometry); i++) {
+    if (g_str_equal(ds_geometry_get_attribute(geometry, i)->name, name)) {
+      node = node ? NULL : add_node(parser, ATTRIBUTE, 1, rows);
+      if (!node)
+        return NULL;
+      node->attribute = i;
+    }
+  }
+  return node;
+}
+
+static Node *
+read_matrix(Parser *parser, const char *path)
+{
+  DsValue *matrix = ds_value_lookup(parser->state, path);
+  double values[16];
+
+  for (guint i = 0; i < 16; i++)
+    values[i] = ds_value_get_number(matrix, i);
+  return ds_value_get_n_numbers(matrix) == 16 ? add_constant(parser, 4, 4, values) : NULL;
+}
+
+static void
+bind_built_ins(Parser *parser)
+{
+  Node *model_view = read_matrix(parser, "vertex.modelview_matrix");
+  Node *projection = read_matrix(parser, "vertex.projection_matrix");
+  Node *both = combine(parser, SCALE, projection, model_view),
+       *vertex = read_attribute(parser, "gl_Vertex", 4);
+
+  g_hash_table_insert(parser->variables, "gl_ModelViewMatrix", model_view);
+  g_hash_table_insert(parser->variables, "gl_ProjectionMatrix", projection);
+  g_hash_table_insert(parser->variables, "gl_ModelViewProjectionMatrix", both);
+  g_hash_table_insert(parser->variables, "gl_Vertex", vertex);
+  g_hash_table_insert(parser->variables, "ftransform", combine(parser, SCALE, both, vertex));
+}
+
+static Node *parse_sum(Parser *parser);
+
+static Node *
+parse_constructor(Parser *parser, guint columns, guint rows)
+{
+  Node gathered = {GATHER, columns, rows, .needed = FALSE};
+  guint count = 0;
+
+  do {
+    Node *argument = parse_sum(parser);
+    if (!argument ||
+        (argument->columns > 1 && (argument->columns != columns || argument->rows != rows)))
+      return NULL;
+    for (guint i = 0; i < size_of(argument) && count < size_of(&gathered); i++, count++) {
+      gathered.operands[count] = argument;
+      gathered.components[count] = (guint8)i;
+    }
+  } while (accept(parser, ","));
+  for (guint i = 1; count == 1 && columns == 1 && i < rows; i++)
+    gathered.operands[i] = gathered.operands[0];
+
+  Node *node = gathered.operands[size_of(&gathered) - 1] && accept(parser, ")")
+                   ? add_node(parser, GATHER, 1, 1)
+                   : NULL;
+  if (node)
+    *node = gathered;
+  return node;
+}
+
+static Node *
+parse_swizzle(Parser *parser, Node *vector)
+{
+  static const char letters[] = "xyzwrgbastpq";
+  const char *name = *parser->at;
+  const gsize length = strlen(name);
+
+  if (vector->columns > 1 || length == 0 || length > 4 || strspn(name, letters) != length)
+    return NULL;
+  parser->at++;
+  Node *node = add_node(parser, GATHER, 1, (guint)length);
+  for (guint i = 0; node && i < length; i++) {
+    node->operands[i] = vector;
+    node->components[i] = (guint8)((strchr(letters, name[i]) - letters) % 4);
+  }
+  return node;
+}
+
+/* A uniform, or a member of a struct of them. */
+static Node *
+parse_uniform(Parser *parser, const char *name)
+{
+  g_autoptr(GString) path = g_string_new(name);
+  DsConstant *found = ds_constant_lookup(parser->constants, name);
+
+  while ((!found || found->kind != DS_CONSTANT_VALUE) && accept(parser, ".") && **parser->at) {
+    g_string_append_printf(path, ".%s", *parser->at++);
+    found = ds_constant_lookup(parser->constants, path->str);
+  }
+  if (!found || found->kind != DS_CONSTANT_VALUE || found->scalar != DS_SCALAR_F32)
+    return NULL;
+  return add_constant(parser, found->columns, found->rows, found->values);
+}
+
+static Node *
+parse_primary(Parser *parser)
+{
+  const char *token = *parser->at;
+  gpointer variable;
+  guint columns, rows;
+
+  if (!*token)
+    return NULL;
+  parser->at++;
+  if (g_str_equal(token, "(")) {
+    Node *inner = parse_sum(parser);
+    return accept(parser, ")") ? inner : NULL;
+  }
+  if (g_ascii_isdigit(*token) || (token[0] == '.' && token[1])) {
+    /* Whole numbers would divide as integers. */
+    gboolean usable = strchr(token, '.') || !g_str_equal(*parser->at, "/");
+    return usable ? add_constant(parser, 1, 1, (double[]){g_ascii_strtod(token, NULL)}) : NULL;
+  }
+  if (parse_type(token, &columns, &rows))
+    return accept(parser, "(") ? parse_constructor(parser, columns, rows) : NULL;
+  if (g_str_equal(token, "ftransform") && !(accept(parser, "(") && accept(parser, ")")))
+    return NULL;
+  if (g_hash_table_lookup_extended(parser->variables, token, NULL, &variable))
+    return variable;
+  return parse_uniform(parser, token);
+}
+
+static Node *
+parse_factor(Parser *parser)
+{
+  const gboolean negated = accept(parser, "-");
+  Node *node = ++parser->depth < MAX_DEPTH ? parse_primary(parser) : NULL;
+
+  parser->depth--;
+  while (node && accept(parser, "."))
+    node = parse_swizzle(parser, node);
+  return negated ? combine(parser, SCALE, node, add_constant(parser, 1, 1, (double[]){-1})) : node;
+}
+
+static Node *
+parse_product(Parser *parser)
+{
+  Node *node = parse_factor(parser);
+  while (node && (accept(parser, "*") || accept(parser, "/"))) {
+    const Operation operation = parser->at[-1][0] == '*' ? SCALE : DIVIDE;
+    node = combine(parser, operation, node, parse_factor(parser));
+  }
+  return node;
+}
+
+static Node *
+parse_sum(Parser *parser)
+{
+  Node *node = parse_product(parser);
+  while (node && (accept(parser, "+") || accept(parser, "-"))) {
+    const Operation operation = parser->at[-1][0] == '+' ? ADD : SUBTRACT;
+    node = combine(parser, operation, node, parse_product(parser));
+  }
+  return node;
+}
+
+/* Just past the ";" or "}" that ends the statement or definition at `at`. */
+static char **
+skip_statement(char **at)
+{
+  for (int depth = 0; **at; at++) {
+    depth += (**at == '{' || **at == '(') - (**at == '}' || **at == ')');
+    if (depth <= 0 && (**at == ';' || **at == '}'))
+      return at + 1;
+  }
+  return at;
+}
+
+static gboolean
+is_identifier(const char *token)
+{
+  return g_ascii_isalpha(*token) || *token == '_';
+}
+
+static gboolean
+holds(char **from, char **to, const char *token)
+{
+  for (; from < to; from++)
+    if (g_str_equal(*from, token))
+      return TRUE;
+  return FALSE;
+}
+
+/* Forgets each variable that the tokens may write. `calls_write` is whether a function may. */
+static void
+forget_written(Parser *parser, char **from, char **to, gboolean calls_write)
+{
+  static const char *const writers[] = {"=", "+=", "-=", "*=", "/=", "++", "--", "[", NULL};
+
+  for (char **at = from; at < to; at++) {
+    char **next = at + 1;
+    while (**next == '#' || g_str_equal(*next, ".") ||
+           (is_identifier(*next) &&
+            (next[-1][0] == '.' || (next[-1][0] == '#' && next[-2][0] == '.'))))
+      next++;
+    const gboolean passed = calls_write && (**next == ',' || **next == ')') &&
+                            g_hash_table_contains(parser->variables, *at);
+    if (is_identifier(*at) &&
+        (passed || g_strv_contains(writers, *next) ||
+         (at > from && (g_str_equal(at[-1], "++") || g_str_equal(at[-1], "--")))))
+      g_hash_table_insert(parser->variables, *at, NULL);
+  }
+}
+
+/* False if the rest of main() may not run. */
+static gboolean
+follow_statement(Parser *parser, char **end, GHashTable *shared, gboolean calls_write)
+{
+  static const char *const qualifiers[] = {"const", "highp", "mediump", "lowp", "precise", NULL};
+  char **start = parser->at;
+  guint columns, rows;
+
+  while (g_strv_contains(qualifiers, *parser->at))
+    parser->at++;
+  const gboolean declared = parse_type(*parser->at, &columns, &rows);
+  parser->at += declared;
+
+  char *name = *parser->at;
+  Node *value = NULL;
+  if (is_identifier(name) && g_str_equal(parser->at[1], "=") &&
+      (declared || !g_hash_table_contains(shared, name))) {
+    parser->at += 2;
+    value = parse_sum(parser);
+  }
+  if (value && parser->at + 1 == end)
+    g_hash_table_insert(parser->variables, name, value);
+  else
+    forget_written(parser, start, end, calls_write);
+  return !holds(start, end, "return");
+}
+
+/* Reads "in vec3 name;" and its like. */
+static void
+bind_attribute(Parser *parser, char **from, char **end)
+{
+  guint columns, rows;
+
+  if (end - from >= 4 && end[-1][0] == ';' && parse_type(end[-3], &columns, &rows) &&
+      columns == 1 && (holds(from, end, "in") || holds(from, end, "attribute")) &&
+      !holds(from, end, DS_GLSL_DOUBT))
+    g_hash_table_insert(parser->variables, end[-2], read_attribute(parser, end[-2], rows));
+}
+
+static Node *
+follow_shader(Parser *parser, const char *source, GPtrArray *tokens)
+{
+  g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
+  gboolean calls_write = FALSE;
+  char **body = NULL;
+
+  for (char **at = (char **)tokens->pdata, **end; **at; at = end) {
+    end = skip_statement(at);
+    if (end[-1][0] != '}' || !holds(at, end, ")")) {
+      bind_attribute(parser, at, end);
+    } else if (end - at > 5 && g_str_equal(at[0], "void") && g_str_equal(at[1], "main")) {
+      for (body = at; body < end - 1 && **body != '{';)
+        body++;
+    } else { /* another function, which may write whatever it names */
+      calls_write |= holds(at, end, "out") || holds(at, end, "inout");
+      for (char **name = at; name < end; name++)
+        g_hash_table_add(shared, *name);
+    }
+  }
+  if (!body || **body != '{')
+    return NULL;
+
+  /* A macro in main() could stand for anything that a macro's text names. */
+  for (parser->at = body + 1; **parser->at && **parser->at != '}';) {
+    char **end = skip_statement(parser->at);
+    if (holds(parser->at, end, DS_GLSL_DOUBT) && strstr(source, "define") &&
+        !holds(parser->at, end, "="))
+      return NULL;
+    if (!follow_statement(parser, end, shared, calls_write))
+      return NULL;
+    parser->at = end;
+  }
+  return g_hash_table_lookup(parser->variables, "gl_Position");
+}
+
+static void
+mark_needed(DsPosition *self)
+{
+  self->result->needed = TRUE;
+  for (guint i = self->n_nodes; i > 0; i--)
+    for (guint j = 0; self->nodes[i - 1].needed && j < 16 && self->nodes[i - 1].operands[j]; j++)
+      self->nodes[i - 1].operands[j]->needed = TRUE;
+}
+
+DsPosition *
+ds_position_new(DsValue *state, DsGeometry *geometry)
+{
+  DsValue *shader = ds_pipeline_get_shader(state, DS_STAGE_VERTEX);
+  const char *source = ds_value_get_string(shader, "source");
+
+  if (ds_pipeline_get_shader(state, DS_STAGE_TESS_EVALUATION) ||
+      ds_pipeline_get_shader(state, DS_STAGE_GEOMETRY) || ds_value_get_missing(state, "shaders") ||
+      (shader && (!source || !ds_value_has_string(shader, "language", "glsl"))))
+    return NULL;
+
+  g_autoptr(DsPosition) self = g_new(DsPosition, 1);
+  g_autoptr(DsConstant) constants = ds_constants_new(state, NULL);
+  g_autoptr(GHashTable) variables = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GPtrArray) tokens = ds_glsl_tokenize(source);
+  Parser parser = {self, state, constants, variables, NULL, 0};
+
+  self->geometry = geometry;
+  self->n_nodes = 0;
+  bind_built_ins(&parser);
+  self->result = shader ? follow_shader(&parser, source, tokens)
+                        : g_hash_table_lookup(variables, "ftransform");
+  if (!self->result || self->result->columns != 1 || self->result->rows != 4)
+    return NULL;
+  mark_needed(self);
+  return g_steal_pointer(&self);
+}
+
+void
+ds_position_free(DsPosition *self)
+{
+  g_free(self);
+}
+
+static double
+compute(const Node *node, guint index)
+{
+  if (node->operation == GATHER)
+    return node->operands[index]->values[node->components[index]];
+
+  const Node *a = node->operands[0], *b = node->operands[1];
+  if (node->operation == TRANSFORM) {
+    /* A vector on the left is a row. */
+    const guint a_rows = a->columns == 1 ? 1 : a->rows, row = index % a_rows,
+                column = index / a_rows;
+    double sum = 0;
+    for (guint k = 0; k < b->rows; k++)
+      sum += a->values[k * a_rows + row] * b->values[column * b->rows + k];
+    return sum;
+  }
+
+  const double x = a->values[size_of(a) > 1 ? index : 0], y = b->values[size_of(b) > 1 ? index : 0];
+  return node->operation == ADD        ? x + y
+         : node->operation == SUBTRACT ? x - y
+         : node->operation == SCALE    ? x * y
+                                       : x / y;
+}
+
+gboolean
+ds_position_evaluate(DsPosition *self, guint row, guint instance, double clip[4])
+{
+  for (Node *node = self->nodes; node < self->nodes + self->n_nodes; node++) {
+    if (!node->needed || node->operation == CONSTANT)
+      continue;
+    if (node->operation == ATTRIBUTE) {
+      if (!ds_geometry_get_value(self->geometry, node->attribute, row, instance, node->values))
+        return FALSE;
+      continue;
+    }
+    for (guint i = 0; i < size_of(node); i++)
+      node->values[i] = compute(node, i);
+  }
+  memcpy(clip, self->result->values, 4 * sizeof *clip);
+  return TRUE;
+}
