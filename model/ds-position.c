@@ -14,6 +14,8 @@ typedef enum {
   SUBTRACT,
   SCALE, /* component by component */
   DIVIDE,
+  MINIMUM,
+  MAXIMUM,
   TRANSFORM, /* as matrices */
 } Operation;
 
@@ -59,6 +61,13 @@ add_node(Parser *parser, Operation operation, guint columns, guint rows)
     return NULL;
   self->nodes[self->n_nodes] = (Node){.operation = operation, .columns = columns, .rows = rows};
   return &self->nodes[self->n_nodes++];
+}
+
+static Node *
+add_copy(Parser *parser, const Node *original)
+{
+  Node *node = add_node(parser, GATHER, 1, 1);
+  return node ? memcpy(node, original, sizeof *node) : NULL;
 }
 
 static Node *
@@ -117,21 +126,34 @@ parse_type(const char *name, guint *columns, guint *rows)
   return TRUE;
 }
 
+/* The columns of a matrix are attributes of their own, at the locations after its first. */
 static Node *
-read_attribute(Parser *parser, const char *name, guint rows)
+read_attribute(Parser *parser, const char *name, guint columns, guint rows)
 {
   DsGeometry *geometry = parser->position->geometry;
-  Node *node = NULL;
+  const guint count = ds_geometry_get_n_attributes(geometry);
+  const gsize length = strlen(name);
+  Node whole = {.operation = GATHER, .columns = columns, .rows = rows};
+  guint first = 0;
 
-  for (guint i = 0; i < ds_geometry_get_n_attributes(geometry); i++) {
-    if (g_str_equal(ds_geometry_get_attribute(geometry, i)->name, name)) {
-      node = node ? NULL : add_node(parser, ATTRIBUTE, 1, rows);
-      if (!node)
-        return NULL;
-      node->attribute = i;
+  for (; first < count; first++) {
+    const char *other = ds_geometry_get_attribute(geometry, first)->name;
+    if (strncmp(other, name, length) == 0 && (!other[length] || other[length] == '['))
+      break;
+  }
+  for (guint column = 0; column < columns; column++) {
+    const DsAttribute *source = ds_geometry_get_attribute(geometry, first + column);
+    Node *node = source ? add_node(parser, ATTRIBUTE, 1, rows) : NULL;
+    if (!node ||
+        source->location != ds_geometry_get_attribute(geometry, first)->location + (int)column)
+      return NULL;
+    node->attribute = first + column;
+    for (guint row = 0; row < rows; row++) {
+      whole.operands[column * rows + row] = node;
+      whole.components[column * rows + row] = (guint8)row;
     }
   }
-  return node;
+  return add_copy(parser, &whole);
 }
 
 static Node *
@@ -151,7 +173,7 @@ bind_built_ins(Parser *parser)
   Node *model_view = read_matrix(parser, "vertex.modelview_matrix");
   Node *projection = read_matrix(parser, "vertex.projection_matrix");
   Node *both = combine(parser, SCALE, projection, model_view),
-       *vertex = read_attribute(parser, "gl_Vertex", 4);
+       *vertex = read_attribute(parser, "gl_Vertex", 1, 4);
 
   g_hash_table_insert(parser->variables, "gl_ModelViewMatrix", model_view);
   g_hash_table_insert(parser->variables, "gl_ProjectionMatrix", projection);
@@ -165,7 +187,7 @@ static Node *parse_sum(Parser *parser);
 static Node *
 parse_constructor(Parser *parser, guint columns, guint rows)
 {
-  Node gathered = {GATHER, columns, rows, .needed = FALSE};
+  Node gathered = {.operation = GATHER, .columns = columns, .rows = rows};
   guint count = 0;
 
   do {
@@ -181,12 +203,9 @@ parse_constructor(Parser *parser, guint columns, guint rows)
   for (guint i = 1; count == 1 && columns == 1 && i < rows; i++)
     gathered.operands[i] = gathered.operands[0];
 
-  Node *node = gathered.operands[size_of(&gathered) - 1] && accept(parser, ")")
-                   ? add_node(parser, GATHER, 1, 1)
-                   : NULL;
-  if (node)
-    *node = gathered;
-  return node;
+  return gathered.operands[size_of(&gathered) - 1] && accept(parser, ")")
+             ? add_copy(parser, &gathered)
+             : NULL;
 }
 
 static Node *
@@ -244,6 +263,10 @@ parse_primary(Parser *parser)
   }
   if (parse_type(token, &columns, &rows))
     return accept(parser, "(") ? parse_constructor(parser, columns, rows) : NULL;
+  if ((g_str_equal(token, "min") || g_str_equal(token, "max")) && accept(parser, "(")) {
+    Node *a = parse_sum(parser), *b = accept(parser, ",") ? parse_sum(parser) : NULL;
+    return accept(parser, ")") ? combine(parser, token[1] == 'i' ? MINIMUM : MAXIMUM, a, b) : NULL;
+  }
   if (g_str_equal(token, "ftransform") && !(accept(parser, "(") && accept(parser, ")")))
     return NULL;
   if (g_hash_table_lookup_extended(parser->variables, token, NULL, &variable))
@@ -333,6 +356,47 @@ forget_written(Parser *parser, char **from, char **to, gboolean calls_write)
   }
 }
 
+/* `whole` with the components that the swizzle `part` picks replaced by `value`. */
+static Node *
+replace_components(Parser *parser, Node *whole, const Node *part, Node *value)
+{
+  Node merged = {.operation = GATHER, .columns = 1, .rows = whole->rows};
+
+  if (!value || size_of(value) != part->rows)
+    return NULL;
+  for (guint i = 0; i < whole->rows; i++) {
+    merged.operands[i] = whole;
+    merged.components[i] = (guint8)i;
+  }
+  for (guint i = 0; i < part->rows; i++) {
+    merged.operands[part->components[i]] = value;
+    merged.components[part->components[i]] = (guint8)i;
+  }
+  return add_copy(parser, &merged);
+}
+
+/* Reads what follows a variable's name in "= …", "+= …" or ".xy *= …", and returns its new value.
+ */
+static Node *
+parse_assignment(Parser *parser, Node *old)
+{
+  static const char *const symbols[] = {
+      [ADD] = "+=", [SUBTRACT] = "-=", [SCALE] = "*=", [DIVIDE] = "/="};
+  Node *target = old && accept(parser, ".") ? parse_swizzle(parser, old) : old, *value = NULL;
+
+  if (old && !target)
+    return NULL;
+  if (accept(parser, "=")) {
+    value = parse_sum(parser);
+  } else {
+    Operation operation = ADD;
+    while (operation <= DIVIDE && !accept(parser, symbols[operation]))
+      operation++;
+    value = operation <= DIVIDE ? combine(parser, operation, target, parse_sum(parser)) : NULL;
+  }
+  return target == old ? value : replace_components(parser, old, target, value);
+}
+
 /* False if the rest of main() may not run. */
 static gboolean
 follow_statement(Parser *parser, char **end, GHashTable *shared, gboolean calls_write)
@@ -343,15 +407,14 @@ follow_statement(Parser *parser, char **end, GHashTable *shared, gboolean calls_
 
   while (g_strv_contains(qualifiers, *parser->at))
     parser->at++;
-  const gboolean declared = parse_type(*parser->at, &columns, &rows);
-  parser->at += declared;
+  if (parse_type(*parser->at, &columns, &rows) && is_identifier(*++parser->at))
+    g_hash_table_remove(shared, *parser->at); /* no other function can see a local */
 
   char *name = *parser->at;
   Node *value = NULL;
-  if (is_identifier(name) && g_str_equal(parser->at[1], "=") &&
-      (declared || !g_hash_table_contains(shared, name))) {
-    parser->at += 2;
-    value = parse_sum(parser);
+  if (is_identifier(name) && !g_hash_table_contains(shared, name)) {
+    parser->at++;
+    value = parse_assignment(parser, g_hash_table_lookup(parser->variables, name));
   }
   if (value && parser->at + 1 == end)
     g_hash_table_insert(parser->variables, name, value);
@@ -367,13 +430,12 @@ bind_attribute(Parser *parser, char **from, char **end)
   guint columns, rows;
 
   if (end - from >= 4 && end[-1][0] == ';' && parse_type(end[-3], &columns, &rows) &&
-      columns == 1 && (holds(from, end, "in") || holds(from, end, "attribute")) &&
-      !holds(from, end, DS_GLSL_DOUBT))
-    g_hash_table_insert(parser->variables, end[-2], read_attribute(parser, end[-2], rows));
+      (holds(from, end, "in") || holds(from, end, "attribute")) && !holds(from, end, DS_GLSL_DOUBT))
+    g_hash_table_insert(parser->variables, end[-2], read_attribute(parser, end[-2], columns, rows));
 }
 
 static Node *
-follow_shader(Parser *parser, const char *source, GPtrArray *tokens)
+follow_shader(Parser *parser, GPtrArray *tokens)
 {
   g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
   gboolean calls_write = FALSE;
@@ -395,12 +457,10 @@ follow_shader(Parser *parser, const char *source, GPtrArray *tokens)
   if (!body || **body != '{')
     return NULL;
 
-  /* A macro in main() could stand for anything that a macro's text names. */
   for (parser->at = body + 1; **parser->at && **parser->at != '}';) {
     char **end = skip_statement(parser->at);
-    if (holds(parser->at, end, DS_GLSL_DOUBT) && strstr(source, "define") &&
-        !holds(parser->at, end, "="))
-      return NULL;
+    if (holds(parser->at, end, DS_GLSL_DOUBT) && !holds(parser->at, end, "="))
+      return NULL; /* a macro could hide any statement */
     if (!follow_statement(parser, end, shared, calls_write))
       return NULL;
     parser->at = end;
@@ -437,8 +497,8 @@ ds_position_new(DsValue *state, DsGeometry *geometry)
   self->geometry = geometry;
   self->n_nodes = 0;
   bind_built_ins(&parser);
-  self->result = shader ? follow_shader(&parser, source, tokens)
-                        : g_hash_table_lookup(variables, "ftransform");
+  self->result =
+      shader ? follow_shader(&parser, tokens) : g_hash_table_lookup(variables, "ftransform");
   if (!self->result || self->result->columns != 1 || self->result->rows != 4)
     return NULL;
   mark_needed(self);
@@ -469,10 +529,18 @@ compute(const Node *node, guint index)
   }
 
   const double x = a->values[size_of(a) > 1 ? index : 0], y = b->values[size_of(b) > 1 ? index : 0];
-  return node->operation == ADD        ? x + y
-         : node->operation == SUBTRACT ? x - y
-         : node->operation == SCALE    ? x * y
-                                       : x / y;
+  switch (node->operation) {
+  case ADD:
+    return x + y;
+  case SUBTRACT:
+    return x - y;
+  case SCALE:
+    return x * y;
+  case DIVIDE:
+    return x / y;
+  default:
+    return node->operation == MINIMUM ? MIN(x, y) : MAX(x, y);
+  }
 }
 
 gboolean

@@ -208,7 +208,7 @@ static DsVisibility
 follow_changes(DsInquiry *self)
 {
   const DsEvent *event = self->event;
-  const DsOutput *changed[2] = {NULL};
+  const DsOutput *last = NULL;
 
   if (ds_inquiry_check_unused(self))
     return DS_VISIBILITY_INVISIBLE;
@@ -219,14 +219,13 @@ follow_changes(DsInquiry *self)
     const DsOutput *output = &event->outputs[i];
     if (!is_seen(event, output) || count_changed(event, output) <= 0)
       continue;
-    const DsVisibility own = ds_inquiry_follow_pixels(self, output, !changed[0]);
+    const DsVisibility own = ds_inquiry_follow_pixels(self, output, !last);
     result = own == DS_VISIBILITY_INVISIBLE ? result : own;
-    changed[changed[0] != NULL] = output;
+    last = output;
   }
-  if (result == DS_VISIBILITY_VISIBLE && self->verdict->causes->len > 0) {
+  if (last && result == DS_VISIBILITY_VISIBLE && self->verdict->causes->len > 0) {
     g_array_set_size(self->verdict->causes, 0);
-    ds_inquiry_add_evidence(self, _("What it wrote to %s does last."),
-                            changed[1] ? changed[1]->name : "?");
+    ds_inquiry_add_evidence(self, _("What it wrote to %s does last."), last->name);
   }
   return result;
 }

@@ -2,6 +2,9 @@
 
 #include <sys/stat.h>
 
+/* A listing is built in memory before it is printed. */
+#define MAX_ROWS 500000U
+
 typedef struct {
   char *capture, *event, *attachment, *texture, *resource, *aspect, *level, *layer, *sample, *at;
   gboolean before;
@@ -262,4 +265,24 @@ ds_cli_find_choice(const char *text, const char *const *choices)
     if (g_str_equal(choices[i], text))
       return i;
   return 0;
+}
+
+gboolean
+ds_cli_parse_rows(const char *text, guint count, guint *first, guint *end, GError **error)
+{
+  g_auto(GStrv) parts = g_strsplit(text ? text : "", "-", 2);
+  guint64 from = 0, to = G_MAXUINT - 1;
+
+  if (text && (!parts[0] || !g_ascii_string_to_unsigned(parts[0], 10, 0, to, &from, NULL) ||
+               !g_ascii_string_to_unsigned(parts[parts[1] != NULL], 10, from, to, &to, NULL))) {
+    ds_cli_fail(error, _("--rows takes a row or a range, as in 0-99; not “%s”"), text);
+    return FALSE;
+  }
+  *first = (guint)MIN(from, count);
+  *end = (guint)MIN(to + 1, count);
+  if (*end - *first > MAX_ROWS) {
+    ds_cli_fail(error, _("There are %u rows; choose at most %u with --rows"), count, MAX_ROWS);
+    return FALSE;
+  }
+  return TRUE;
 }

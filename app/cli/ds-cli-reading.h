@@ -31,6 +31,13 @@ DsImage *ds_cli_require_exact(DsImage *image, GError **error);
 /* The position of `text` among `choices`; 0 for NULL. */
 guint ds_cli_find_choice(const char *text, const char *const *choices);
 
+#define DS_ROWS_OPTION(text)                                                                       \
+  {                                                                                                \
+    "rows", 0, 0, G_OPTION_ARG_STRING, text, N_("Only these rows, from 0"), N_("FIRST-LAST")       \
+  }
+/* The rows that it chooses, of `count`: all of them for NULL. `end` is one past the last. */
+gboolean ds_cli_parse_rows(const char *text, guint count, guint *first, guint *end, GError **error);
+
 /* Refuses an output file that is the session itself. */
 gboolean ds_cli_check_output(DsCli *cli, const char *path, GError **error);
 /* Writes bytes to the file that the user named, after that check. */

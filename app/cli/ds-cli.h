@@ -30,20 +30,26 @@ typedef struct {
 /* A subcommand that sets `error` returns DS_EXIT_ERROR, and main() prints the message. */
 typedef DsExit DsCommand(DsCli *cli, GError **error);
 
+DsCommand ds_cli_advise;
 DsCommand ds_cli_blob;
+DsCommand ds_cli_buffer;
 DsCommand ds_cli_calls;
 DsCommand ds_cli_check;
+DsCommand ds_cli_constant;
 DsCommand ds_cli_counters;
 DsCommand ds_cli_events;
+DsCommand ds_cli_geometry;
 DsCommand ds_cli_history;
 DsCommand ds_cli_image;
 DsCommand ds_cli_info;
+DsCommand ds_cli_passes;
 DsCommand ds_cli_pixel;
 DsCommand ds_cli_ps;
 DsCommand ds_cli_record;
 DsCommand ds_cli_resources;
 DsCommand ds_cli_run;
 DsCommand ds_cli_state;
+DsCommand ds_cli_why;
 
 /* As `max_arguments`: the arguments are a program's command line, and options end where it begins.
  */

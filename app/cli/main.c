@@ -16,20 +16,26 @@ typedef struct {
 
 /* clang-format off */
 static const Subcommand subcommands[] = {
+  {"advise", ds_cli_advise, N_("FILE"), N_("List what is wrong or wasteful in a frame")},
   {"blob", ds_cli_blob, N_("FILE HASH -o OUT"), N_("Write out bulk data that the state refers to")},
+  {"buffer", ds_cli_buffer, N_("FILE --event N"), N_("Show the buffer data that an event used")},
   {"calls", ds_cli_calls, N_("FILE"), N_("List the calls of a captured frame")},
   {"check", ds_cli_check, N_("FILE"), N_("Verify a session and all its data")},
+  {"constant", ds_cli_constant, N_("FILE [--event N] [--name NAME]"), N_("Show an event’s uniforms, or one across the frame")},
   {"counters", ds_cli_counters, N_("FILE"), N_("Show the counters of each frame")},
   {"events", ds_cli_events, N_("FILE"), N_("List the draws and other events of a capture")},
+  {"geometry", ds_cli_geometry, N_("FILE --event N"), N_("Show the indices and vertices of a draw")},
   {"history", ds_cli_history, N_("FILE --event N --at X,Y"), N_("List the events that changed a pixel")},
   {"image", ds_cli_image, N_("FILE --event N -o OUT.png"), N_("Export or measure an attachment or a texture")},
   {"info", ds_cli_info, N_("FILE"), N_("List the runs and captures of a session")},
+  {"passes", ds_cli_passes, N_("FILE"), N_("List the passes of a capture, and which feed which")},
   {"pixel", ds_cli_pixel, N_("FILE --event N --at X,Y"), N_("Show the value of a pixel")},
   {"ps", ds_cli_ps, N_("[TARGET]"), N_("List the programs that have the agent")},
   {"record", ds_cli_record, N_("-o FILE -- PROGRAM [ARGUMENT…]"), N_("Record a program, and capture its frames")},
   {"resources", ds_cli_resources, N_("FILE"), N_("List the textures, buffers and programs of a capture")},
   {"run", ds_cli_run, N_("-- PROGRAM [ARGUMENT…]"), N_("Run a program with the agent, to attach to it later")},
   {"state", ds_cli_state, N_("FILE --event N"), N_("Show the state going into an event")},
+  {"why", ds_cli_why, N_("FILE [--event N]"), N_("Explain why a draw cannot be seen")},
 };
 /* clang-format on */
 
