@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "views/ds-advice-panel.h"
 #include "views/ds-buffer-panel.h"
 #include "views/ds-calls-panel.h"
 #include "views/ds-captures-panel.h"
@@ -18,6 +19,7 @@
 #include "views/ds-resources-panel.h"
 #include "views/ds-scrubber-panel.h"
 #include "views/ds-shader-panel.h"
+#include "views/ds-verdict-panel.h"
 
 /* One row a line: id, title, icon, type, {place in the dashboard, place in the frame debugger}. */
 /* clang-format off */
@@ -39,7 +41,9 @@ const DsPanelInfo ds_panel_table[] = {
   {"constants", N_("Constants"), "ds-constants-symbolic", ds_constants_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END}},
 
   /* Answers */
+  {"verdict", N_("Visibility"), "ds-verdict-symbolic", ds_verdict_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END_LOWER}},
   {"history", N_("Pixel History"), "ds-history-symbolic", ds_history_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END_LOWER}},
+  {"advice", N_("Advice"), "ds-advice-symbolic", ds_advice_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END_LOWER}},
 
   /* The run */
   {"counters", N_("Counters"), "ds-counters-symbolic", ds_counters_panel_get_type, {DS_PLACE_CENTER, DS_PLACE_BOTTOM}},

@@ -5,6 +5,7 @@
     <file>css/frame.css</file>
     <file>css/inspectors.css</file>
     <file>css/run.css</file>
+    <file>ds-advice-panel.ui</file>
     <file>ds-buffer-panel.ui</file>
     <file>ds-calls-panel.ui</file>
     <file>ds-captures-panel.ui</file>
@@ -26,6 +27,7 @@
     <file>ds-resources-panel.ui</file>
     <file>ds-scrubber-panel.ui</file>
     <file>ds-shader-panel.ui</file>
+    <file>ds-verdict-panel.ui</file>
   </gresource>
   <gresource prefix="/org/drawscope/icons/scalable/actions">
     <file alias="ds-advice-symbolic.svg">icons/ds-advice-symbolic.svg</file>

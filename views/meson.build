@@ -14,6 +14,7 @@ ui_dep = declare_dependency(
 )
 
 views_sources = files(
+  'ds-advice-panel.c',
   'ds-bitmap-view.c',
   'ds-buffer-panel.c',
   'ds-calls-panel.c',
@@ -31,6 +32,7 @@ views_sources = files(
   'ds-event-row.c',
   'ds-events-panel.c',
   'ds-file-dialog.c',
+  'ds-finding.c',
   'ds-format.c',
   'ds-geometry-panel.c',
   'ds-graph.c',
@@ -75,6 +77,7 @@ views_sources = files(
   'ds-swatch.c',
   'ds-table.c',
   'ds-text-link.c',
+  'ds-verdict-panel.c',
   'ds-views.c',
 )
 
