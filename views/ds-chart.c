@@ -85,7 +85,7 @@ draw_value_axis(DsChart *self, GtkSnapshot *snapshot)
 {
   const DsChartView *view = &self->view;
   double step = ds_series_round_up((view->top - view->bottom) /
-                                   CLAMP(floor(view->plot.size.height / 26), 1, 5));
+                                   CLAMP(floorf(view->plot.size.height / 26), 1, 5));
   double first = ceil(view->bottom / step);
 
   for (int i = 0; i <= 10 && (first + i) * step <= view->top + step / 100; i++) {

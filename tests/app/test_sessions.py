@@ -4,10 +4,11 @@ import re
 import shutil
 import sqlite3
 import subprocess
+import sys
 import unittest
 
 from tests import support
-from tests.support import ui
+from tests.support import desktop, ui
 
 CONTROLS = {"button", "checkbox", "radio", "switch", "combo box", "text box", "search box",
             "spin button", "slider", "tab"}
@@ -92,6 +93,22 @@ class SessionTest(ui.TestCase):
         workbench.activate("close-session")
         workbench.wait_state("select-capture", 0)
         self.desktop.click(workbench.find("demo.drawscope", "label").point())
+        workbench.wait_capture()
+
+    def test_a_dropped_session_is_opened(self):
+        workbench = self.start()
+        source = subprocess.Popen(
+            [sys.executable, support.SOURCE / "tests/app/drag_source.py", self.session],
+            env=workbench.env)
+        self.addCleanup(desktop.stop, source)
+        window = workbench.wait(lambda: self.desktop.find_window(source.pid), "the drag source")
+        self.desktop.xdotool("windowmove", "--sync", window, 20, 300)
+
+        # Nothing tells when the other program is ready for the drag, so it may take several.
+        def drop():
+            workbench.drag((100, 400), (1100, 400))
+            return workbench.enabled("close-session")
+        workbench.wait(drop, "the drop")
         workbench.wait_capture()
 
     def test_images_show_with_no_gl_driver(self):

@@ -38,13 +38,13 @@ class Workbench:
         self.desktop = desktop
         self.home = pathlib.Path(home)
         self.expected_status = 0
-        self.env = {**desktop.env, **self._prepare_home(), "GSK_RENDERER": "cairo",
-                    "G_DEBUG": "fatal-criticals", **(env or {})}
+        env = {**desktop.env, **self._prepare_home(), "GSK_RENDERER": "cairo",
+               "G_DEBUG": "fatal-criticals", **(env or {})}
+        self.env = {name: value for name, value in env.items() if value is not None}
         self.log = self.home / "workbench.log"
         with self.log.open("w") as log:
-            self.process = subprocess.Popen(
-                [program, *map(str, arguments)], stdout=log, stderr=log, cwd=self.home,
-                env={name: value for name, value in self.env.items() if value is not None})
+            self.process = subprocess.Popen([program, *map(str, arguments)], stdout=log, stderr=log,
+                                            cwd=self.home, env=self.env)
         try:
             self.owner = self.wait(self._find_owner, "the window")
             self.root = Node(desktop, self.owner)
