@@ -129,18 +129,27 @@ describe_flags(DsConstantFlags flags)
   return flags & DS_CONSTANT_NEVER_SET ? _("never set") : NULL;
 }
 
-static void
-show_grid(DsConstantRow *self, const DsConstant *constant)
+gboolean
+ds_constant_show_grid(const DsConstant *constant, const double *previous, GtkBox *box,
+                      GtkWidget **grid)
 {
   gboolean vector = constant->columns == 1;
+  gboolean wanted = constant->kind == DS_CONSTANT_VALUE && constant->values != NULL &&
+                    constant->scalar >= DS_SCALAR_F16 && (!vector || constant->rows > 2);
 
-  if (self->grid == NULL) {
-    self->grid = ds_matrix_grid_new();
-    gtk_box_append(GTK_BOX(self), self->grid);
+  if (wanted && *grid == NULL) {
+    *grid = ds_matrix_grid_new();
+    gtk_widget_set_hexpand(*grid, TRUE);
+    gtk_box_append(box, *grid);
   }
-  ds_widget_set_class(self->grid, "vector", vector);
-  ds_matrix_grid_set(DS_MATRIX_GRID(self->grid), vector ? constant->rows : constant->columns,
-                     vector ? 1 : constant->rows, constant->values, constant->previous);
+  if (*grid != NULL)
+    gtk_widget_set_visible(*grid, wanted);
+  if (wanted) {
+    ds_widget_set_class(*grid, "vector", vector);
+    ds_matrix_grid_set(DS_MATRIX_GRID(*grid), vector ? constant->rows : constant->columns,
+                       vector ? 1 : constant->rows, constant->values, previous);
+  }
+  return wanted;
 }
 
 static char *
@@ -160,8 +169,7 @@ ds_constant_row_set(DsConstantRow *self, DsCapture *capture, DsConstant *constan
                     const char *title)
 {
   gboolean numbers = constant->kind == DS_CONSTANT_VALUE && constant->values != NULL;
-  gboolean grid =
-      numbers && constant->scalar >= DS_SCALAR_F16 && (constant->columns > 1 || constant->rows > 2);
+  gboolean grid = ds_constant_show_grid(constant, constant->previous, GTK_BOX(self), &self->grid);
   gboolean changed = (constant->flags & DS_CONSTANT_CHANGED) != 0;
   gboolean broken = (constant->flags & (DS_CONSTANT_NAN | DS_CONSTANT_INFINITE)) != 0;
   g_autofree char *type = describe_type(constant);
@@ -180,10 +188,6 @@ ds_constant_row_set(DsConstantRow *self, DsCapture *capture, DsConstant *constan
   ds_label_show_text(self->value, value != NULL ? value : absence);
   ds_text_link_set_resource(DS_TEXT_LINK(self->link), capture, constant->resource);
   ds_constant_show_color(constant, self->swatch);
-  if (grid)
-    show_grid(self, constant);
-  if (self->grid != NULL)
-    gtk_widget_set_visible(self->grid, grid);
 
   ds_widget_set_class(self->flag, "error", broken);
   ds_widget_set_class(self->flag, "warning", !broken);

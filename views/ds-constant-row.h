@@ -19,4 +19,9 @@ void ds_constant_row_set(DsConstantRow *self, DsCapture *capture, DsConstant *co
 /* Puts the constant in the swatch if it is a colour, and hides the swatch if not. */
 void ds_constant_show_color(const DsConstant *constant, GtkWidget *swatch);
 
+/* Shows a matrix or a long vector in `grid`, which is first added to `box` if it is NULL. For any
+ * other constant, hides the grid and returns false. */
+gboolean ds_constant_show_grid(const DsConstant *constant, const double *previous, GtkBox *box,
+                               GtkWidget **grid);
+
 G_END_DECLS

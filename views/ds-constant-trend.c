@@ -121,24 +121,11 @@ draw_plot(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer dat
 }
 
 static char *
-format_use(DsConstantTrend *self, const DsConstantUse *use, gboolean exact)
+format_use(DsConstantTrend *self, const DsConstantUse *use)
 {
-  const DsConstant *constant = use->constant;
-  GString *text;
-
-  if (constant->kind == DS_CONSTANT_SAMPLER)
-    return g_strdup(ds_capture_get_resource_title(self->capture, constant->resource));
-  if (exact || constant->values == NULL || constant->scalar < DS_SCALAR_F16)
-    return ds_constant_format_value(constant);
-  text = g_string_new(NULL);
-  for (guint i = 0; i < constant->columns * constant->rows; i++) {
-    guint across = constant->columns > 1 ? constant->columns : constant->rows;
-    guint at = constant->columns > 1 ? i % across * constant->rows + i / across : i;
-    g_autofree char *number = ds_format_short_number(constant->values[at]);
-
-    g_string_append_printf(text, "%s%8s", i == 0 ? "" : i % across == 0 ? "\n" : " ", number);
-  }
-  return g_string_free(text, FALSE);
+  if (use->constant->kind == DS_CONSTANT_SAMPLER)
+    return g_strdup(ds_capture_get_resource_title(self->capture, use->constant->resource));
+  return ds_constant_format_value(use->constant);
 }
 
 static GtkWidget *
@@ -146,9 +133,9 @@ create_line(gpointer owner)
 {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
   GtkLabel *event = ds_label_new_ellipsized("numeric dim-label");
-  GtkLabel *value = ds_label_new_ellipsized("monospace caption");
+  GtkLabel *value = ds_label_new_ellipsized("numeric");
 
-  g_object_set(event, "width-chars", 4, "ellipsize", PANGO_ELLIPSIZE_NONE, NULL);
+  g_object_set(event, "width-chars", 3, "ellipsize", PANGO_ELLIPSIZE_NONE, NULL);
   g_object_set(value, "hexpand", TRUE, "xalign", 1.0, NULL);
   gtk_box_append(GTK_BOX(box), GTK_WIDGET(event));
   gtk_box_append(GTK_BOX(box), ds_swatch_new());
@@ -160,16 +147,20 @@ static void
 fill_line(gpointer owner, GtkWidget *box, guint row, guint column)
 {
   const DsConstantUse *use = get_use(owner, row);
+  const DsConstant *before = get_use(owner, row > 0 ? row - 1 : 0)->constant;
   GtkWidget *event = gtk_widget_get_first_child(box);
-  GtkWidget *value = gtk_widget_get_last_child(box);
+  GtkWidget *swatch = gtk_widget_get_next_sibling(event);
+  GtkWidget *value = gtk_widget_get_next_sibling(swatch);
+  GtkWidget *grid = gtk_widget_get_next_sibling(value);
+  gboolean alike = before->columns == use->constant->columns && before->rows == use->constant->rows;
   g_autofree char *number = g_strdup_printf("%u", use->event);
-  g_autofree char *text = format_use(owner, use, FALSE);
-  g_autofree char *exact = format_use(owner, use, TRUE);
+  g_autofree char *text = format_use(owner, use);
 
   gtk_label_set_text(GTK_LABEL(event), number);
-  ds_constant_show_color(use->constant, gtk_widget_get_next_sibling(event));
+  ds_constant_show_color(use->constant, swatch);
   gtk_label_set_text(GTK_LABEL(value), text);
-  gtk_widget_set_tooltip_text(value, exact);
+  gtk_widget_set_visible(value, !ds_constant_show_grid(use->constant, alike ? before->values : NULL,
+                                                       GTK_BOX(box), &grid));
   ds_widget_set_class(value, "changed", use->changed);
   ds_widget_set_class(value, "not-finite",
                       (use->constant->flags & (DS_CONSTANT_NAN | DS_CONSTANT_INFINITE)) != 0);
@@ -253,7 +244,7 @@ copy_values(GtkWidget *widget, const char *action, GVariant *parameter)
   g_autoptr(GString) text = g_string_new(NULL);
 
   for (guint i = 0; i < count_uses(self); i++) {
-    g_autofree char *value = format_use(self, get_use(self, i), TRUE);
+    g_autofree char *value = format_use(self, get_use(self, i));
 
     g_string_append_printf(text, "%u\t%s\n", get_use(self, i)->event, value);
   }

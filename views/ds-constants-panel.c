@@ -80,7 +80,7 @@ matches(const DsConstant *constant, const char *filter)
 
 /* Lists the children of `parent`. One that does not match the filter stays, opened, only for the
  * sake of those inside it that do. */
-static void /* NOLINTNEXTLINE(misc-no-recursion): the model bounds the depth. */
+static void
 add_lines(DsConstantsPanel *self, const DsConstant *parent, guint depth, const char *filter)
 {
   for (guint i = 0; i < parent->children->len; i++) {

@@ -64,9 +64,15 @@ ds_mesh_shape_new(DsMesh *mesh)
   self->edges = g_array_new(FALSE, FALSE, sizeof(DsMeshVertex));
   self->points = g_array_new(FALSE, FALSE, sizeof(DsMeshVertex));
   self->flat = mesh->minimum[2] == mesh->maximum[2];
-  for (int axis = 0; axis < 3; axis++) {
+  for (int axis = 0; axis < 3; axis++)
     self->centre[axis] = mesh->minimum[axis] / 2 + mesh->maximum[axis] / 2;
-    radius = hypot(radius, (double)mesh->maximum[axis] - self->centre[axis]);
+  for (guint i = 0; i < mesh->n_indices; i++) {
+    const float *position = &mesh->positions[(gsize)mesh->indices[i] * 3];
+    double square = 0;
+
+    for (int axis = 0; axis < 3; axis++)
+      square += pow((double)position[axis] - self->centre[axis], 2);
+    radius = MAX(radius, sqrt(square));
   }
   self->scale = radius > 1e-30 ? (float)(1 / radius) : 1;
 

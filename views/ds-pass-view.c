@@ -141,7 +141,7 @@ ds_pass_view_follow(DsPassView *self, DsSelection *selection)
   self->following = TRUE;
   if (self->capture != ds_selection_get_capture(selection))
     set_capture(self, ds_selection_get_capture(selection));
-  if (event != NULL && event->pass->number != self->focus) {
+  if (self->feeds != NULL && event != NULL && event->pass->number != self->focus) {
     self->focus = event->pass->number;
     ds_row_model_reset(self->model, ds_capture_get_n_passes(self->capture));
     gtk_single_selection_set_selected(self->selected, self->focus - 1);

@@ -53,7 +53,7 @@ ds_region_diagram_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 
   float scale = MIN(room / MAX(all.size.width, 1), HEIGHT / MAX(all.size.height, 1));
 
-  for (int i = 0; i < self->n_regions; i++) {
+  for (int i = 0; i < N_REGIONS && i < self->n_regions; i++) {
     graphene_rect_t part;
     float line = (HEIGHT - (float)self->n_regions * KEY_LINE) / 2 + (float)i * KEY_LINE;
 

@@ -135,6 +135,13 @@ fill_row(gpointer owner, GtkWidget *widget, guint row, guint column)
                             *resource->summary != '\0' ? resource->summary : resource->kind_name,
                             size, uses, .icon_name = icons[get_kind(resource)]};
 
+  /* A buffer's summary would only repeat its size. */
+  g_autofree char *purpose =
+      g_strjoin(" · ", resource->n_uses > 0 ? resource->uses[0].role : resource->kind_name,
+                ds_value_get_string(resource->record, "usage"), NULL);
+
+  if (resource->kind == DS_RESOURCE_BUFFER)
+    info.subtitle = purpose;
   if (ds_resource_is_image(resource) && resource->n_uses > 0)
     info.image = ds_capture_get_resource_image(
         self->capture, resource->serial, MAX(find_last_write(resource), resource->uses[0].event));

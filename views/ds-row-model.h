@@ -15,7 +15,8 @@ DsRowModel *ds_row_model_new(gpointer owner);
 typedef GtkWidget *(*DsCellNewFunc)(gpointer owner);
 typedef void (*DsCellFillFunc)(gpointer owner, GtkWidget *cell, guint row, guint column);
 
-GtkListItemFactory *ds_row_model_new_factory(DsRowModel *self, guint column, DsCellNewFunc create,
+/* `index` is the column that `fill` is told. */
+GtkListItemFactory *ds_row_model_new_factory(DsRowModel *self, guint index, DsCellNewFunc create,
                                              DsCellFillFunc fill);
 
 /* Shows the model in `list`, with at most one row selected. The list owns the result. */

@@ -249,7 +249,6 @@ make_label(const char *prefix, DsValue *node, guint index)
   return g_strdelimit(label, "_", ' ');
 }
 
-/* NOLINTBEGIN(misc-no-recursion): a tree is at most DS_TREE_MAX_DEPTH deep. */
 static void
 add_children(DsSheet *self, const char *prefix, DsValue *group)
 {
@@ -281,7 +280,6 @@ ds_sheet_add_value(DsSheet *self, const char *label, DsValue *group, const char 
     row->link.resource = (guint64)ds_value_get_int(node, NULL, 0);
   return row;
 }
-/* NOLINTEND(misc-no-recursion) */
 
 void
 ds_sheet_add_rest(DsSheet *self, DsValue *group)

@@ -199,6 +199,9 @@ void
 ds_state_row_set(DsStateRow *self, DsCapture *capture, const DsSheetRow *row)
 {
   set_text(self->label, row->label);
+  /* A long value wraps rather than squeeze its label to nothing. */
+  if (self->label != NULL && row->label != NULL)
+    gtk_label_set_width_chars(self->label, (int)MIN(g_utf8_strlen(row->label, -1) + 1, 12));
   set_text(self->text, row->text);
   set_text(self->badge, row->badge);
   set_text(self->detail, row->detail);
