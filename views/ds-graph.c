@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "model/ds-series.h"
+#include "views/ds-optional.h"
 
 struct _DsGraph {
   GtkBox parent_instance;
@@ -87,7 +88,7 @@ update_heading(DsGraph *self)
 
   gtk_label_set_text(self->value, value);
   gtk_label_set_text(self->details, details);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->details), details);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->value), details);
 }
 
 /* One stall, such as a program's first frame, is cut off so that it does not flatten the rest. */
@@ -183,6 +184,7 @@ ds_graph_class_init(DsGraphClass *klass)
 
   G_OBJECT_CLASS(klass)->finalize = ds_graph_finalize;
   g_type_ensure(DS_TYPE_CHART);
+  g_type_ensure(DS_TYPE_OPTIONAL);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/drawscope/views/ds-graph.ui");
   gtk_widget_class_bind_template_child(widget_class, DsGraph, chart);
   gtk_widget_class_bind_template_child(widget_class, DsGraph, details);

@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 #include <libpanel.h>
 
+#include "views/ds-optional.h"
+
 #define LOADING_DELAY_MS 300
 
 typedef struct {
@@ -268,6 +270,7 @@ ds_panel_class_init(DsPanelClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS(klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+  g_type_ensure(DS_TYPE_OPTIONAL);
   object_class->get_property = ds_panel_get_property;
   object_class->set_property = ds_panel_set_property;
   object_class->dispose = ds_panel_dispose;

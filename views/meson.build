@@ -50,6 +50,7 @@ views_sources = files(
   'ds-mesh-renderer.c',
   'ds-mesh-shape.c',
   'ds-mesh-view.c',
+  'ds-optional.c',
   'ds-page-operation.c',
   'ds-page-shader.c',
   'ds-pages.c',
