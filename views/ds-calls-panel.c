@@ -8,6 +8,7 @@
 #include "model/ds-selection.h"
 #include "model/ds-worker.h"
 #include "views/ds-inspector-util.h"
+#include "views/ds-list-reveal.h"
 #include "views/ds-row-model.h"
 
 /* Copying is done on the main thread, so it is bounded. */
@@ -91,7 +92,7 @@ follow_selection(DsCallsPanel *self)
   gtk_single_selection_set_selected(self->chosen, position);
   self->updating = FALSE;
   if (position != GTK_INVALID_LIST_POSITION)
-    ds_list_scroll_to(GTK_WIDGET(self->list), position);
+    ds_list_reveal(self->list, position);
 }
 
 static void

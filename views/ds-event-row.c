@@ -16,7 +16,7 @@
 #define INDENT 8
 #define GAP 6
 #define ICON 14
-#define SMALL 0.85
+#define SMALL 0.91
 
 struct _DsEventRow {
   GtkWidget parent_instance;

@@ -9,6 +9,7 @@
 #include "model/ds-worker.h"
 #include "views/ds-event-row.h"
 #include "views/ds-inspector-util.h"
+#include "views/ds-list-reveal.h"
 #include "views/ds-row-model.h"
 
 /* Rows kept in sight beyond the selected one. */
@@ -95,9 +96,8 @@ select_row(DsEventsPanel *self, int position)
   self->updating = FALSE;
   if (position < 0)
     return;
-  ds_list_scroll_to(GTK_WIDGET(self->list),
-                    CLAMP(position + (position > previous ? CONTEXT_ROWS : -CONTEXT_ROWS), 0,
-                          (int)self->rows->len - 1));
+  ds_list_reveal(self->list, CLAMP(position + (position > previous ? CONTEXT_ROWS : -CONTEXT_ROWS),
+                                   0, (int)self->rows->len - 1));
   move_focus_to_selected_row(self);
 }
 
@@ -185,7 +185,7 @@ on_queried(gpointer owner, gpointer data, gpointer result, const GError *error)
   self->events = g_array_ref(result);
   self->nested = query->sort == DS_SORT_EVENT && !query->descending;
   rebuild_rows(self);
-  ds_list_scroll_to(GTK_WIDGET(self->list), 0);
+  ds_list_reveal(self->list, 0);
   if (query->sort == DS_SORT_EVENT)
     follow_selection(self);
 }

@@ -8,6 +8,7 @@
 #include "model/ds-worker.h"
 #include "views/ds-format.h"
 #include "views/ds-inspector-util.h"
+#include "views/ds-list-reveal.h"
 #include "views/ds-row-model.h"
 #include "views/ds-subresource-bar.h"
 
@@ -37,7 +38,7 @@ struct _DsHistoryPanel {
 /* The grid of a row. */
 enum {
   ROW_TITLE,
-  ROW_PLACE,
+  ROW_DOUBT,
   ROW_BEFORE,
   ROW_AFTER
 };
@@ -96,7 +97,7 @@ follow_selection(DsHistoryPanel *self)
   gtk_single_selection_set_selected(self->chosen, next > 0 ? next - 1 : GTK_INVALID_LIST_POSITION);
   self->updating = FALSE;
   if (next > 0)
-    ds_list_scroll_to(GTK_WIDGET(self->list), next - 1);
+    ds_list_reveal(self->list, next - 1);
 }
 
 /* Takes `changes`; without them, `query` is NULL. */
@@ -226,7 +227,7 @@ create_cell(gpointer owner)
 
   gtk_grid_attach(grid, GTK_WIDGET(ds_label_new_ellipsized("history-title")), 0, ROW_TITLE,
                   N_COLUMNS, 1);
-  gtk_grid_attach(grid, GTK_WIDGET(ds_label_new_ellipsized("caption dim-label")), 0, ROW_PLACE,
+  gtk_grid_attach(grid, GTK_WIDGET(ds_label_new_ellipsized("caption warning")), 0, ROW_DOUBT,
                   N_COLUMNS, 1);
   for (int row = ROW_BEFORE; row <= ROW_AFTER; row++) {
     GtkLabel *name = ds_label_new_ellipsized("caption dim-label");
@@ -264,16 +265,16 @@ fill_cell(gpointer owner, GtkWidget *cell, guint position, guint column)
   const DsPixelChange *change = get_change(self, position);
   const DsEvent *event = ds_capture_get_event(self->shown.capture, change->event);
   g_autofree char *call = event ? ds_event_describe(event) : g_strdup("");
-  g_autofree char *groups = event ? ds_event_get_group_path(event) : g_strdup("");
-  g_autofree char *title = g_strdup_printf("%u  %s", change->event, call);
-  g_autofree char *place =
+
+  const char *place = !event ? "" : event->group ? event->group->name : event->pass->name;
+  g_autofree char *title = g_strdup_printf("%u  %s · %s", change->event, place, call);
+  g_autofree char *doubt =
       change->first_event < change->event
-          ? g_strdup_printf(_("Or any event from %u on: they were read together"),
-                            change->first_event)
-          : g_strdup(*groups || !event ? groups : event->pass->name);
+          ? g_strdup_printf(_("Or any event from %u on: read together"), change->first_event)
+          : NULL;
 
   ds_label_show_text(GTK_LABEL(gtk_grid_get_child_at(grid, 0, ROW_TITLE)), title);
-  ds_label_show_text(GTK_LABEL(gtk_grid_get_child_at(grid, 0, ROW_PLACE)), place);
+  ds_label_show_text(GTK_LABEL(gtk_grid_get_child_at(grid, 0, ROW_DOUBT)), doubt);
   show_value(self, grid, ROW_BEFORE, &change->before);
   show_value(self, grid, ROW_AFTER, &change->after);
 }

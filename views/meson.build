@@ -46,6 +46,7 @@ views_sources = files(
   'ds-image-strip.c',
   'ds-image-thumbnail.c',
   'ds-inspector-util.c',
+  'ds-list-reveal.c',
   'ds-matrix-grid.c',
   'ds-mesh-renderer.c',
   'ds-mesh-shape.c',
