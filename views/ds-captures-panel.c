@@ -215,7 +215,7 @@ show_entries(gpointer owner, gpointer request, gpointer result, const GError *er
   if (g_hash_table_size(self->rows) > 0)
     ds_panel_show_content(owner);
   else
-    ds_panel_show_empty(owner, _("No Captures"), _("While a program runs, press Capture or F12."));
+    ds_panel_show_empty(owner, _("No Captures"), _("Press F12 while a program runs."));
 }
 
 static void

@@ -56,16 +56,21 @@ const DsPanelInfo ds_panel_table[] = {
 };
 /* clang-format on */
 
-/* The panel is inside its page, and not the page itself, because GTK 4.8 disables the controls that
- * use a widget's actions when that widget is moved to another parent. */
+/* When a widget moves, GTK 4.8 disables the controls that use its actions, unless a widget with an
+ * action group moves along with it and encloses it. So the panel is inside its page, and the page
+ * has a group. */
 PanelWidget *
 ds_panel_table_create(const DsPanelInfo *info, DsSelection *selection)
 {
+  g_autoptr(GSimpleActionGroup) anchor = g_simple_action_group_new();
+  PanelWidget *page = g_object_new(PANEL_TYPE_WIDGET, "id", info->id, "title", _(info->title),
+                                   "icon-name", info->icon_name, NULL);
   GtkWidget *panel = g_object_new(info->get_type(), NULL);
 
+  gtk_widget_insert_action_group(GTK_WIDGET(page), "anchor", G_ACTION_GROUP(anchor));
   gtk_accessible_update_property(GTK_ACCESSIBLE(panel), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  _(info->title), -1);
   g_object_set(panel, "selection", selection, NULL);
-  return g_object_new(PANEL_TYPE_WIDGET, "id", info->id, "title", _(info->title), "icon-name",
-                      info->icon_name, "child", panel, NULL);
+  panel_widget_set_child(page, panel);
+  return page;
 }
