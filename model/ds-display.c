@@ -252,7 +252,7 @@ DsBitmap *
 ds_display_convert(const DsImage *image, const DsDisplay *display)
 {
   DsDisplay used = display ? *display : ds_display_default(image->ref.aspect, &image->format);
-  guint32 *pixels = g_new(guint32, (gsize)image->width * image->height);
+  guint32 *pixels = g_new0(guint32, (gsize)image->width * image->height);
 
   if (image->ref.aspect != DS_ASPECT_COLOR)
     used.channels = DS_CHANNEL_RED;

@@ -357,7 +357,7 @@ compare_events(gconstpointer first, gconstpointer second, gpointer data)
   if (x < 0 || y < 0)
     return (x < 0) - (y < 0);
   if (order->sort == DS_SORT_CALL)
-    return order->sign * strcmp(a->call, b->call);
+    return order->sign > 0 ? strcmp(a->call, b->call) : strcmp(b->call, a->call);
   if (order->sort == DS_SORT_PROGRAM)
     return order->sign * strverscmp(ds_capture_get_resource_title(order->capture, a->program),
                                     ds_capture_get_resource_title(order->capture, b->program));

@@ -43,6 +43,8 @@ typedef struct {
   DsValue *state;
   DsConstant *constants;
   GHashTable *variables; /* a name to its Node, or to NULL */
+  GHashTable *shared;    /* the names that functions other than main() use */
+  GHashTable *writers;   /* the functions that can write their arguments */
   char **at;
   guint depth;
 } Parser;
@@ -335,12 +337,15 @@ holds(char **from, char **to, const char *token)
   return FALSE;
 }
 
-/* Forgets each variable that the tokens may write. `calls_write` is whether a function may. */
+/* Forgets each variable that the tokens may write. */
 static void
-forget_written(Parser *parser, char **from, char **to, gboolean calls_write)
+forget_written(Parser *parser, char **from, char **to)
 {
-  static const char *const writers[] = {"=", "+=", "-=", "*=", "/=", "++", "--", "[", NULL};
+  static const char *const changes[] = {"=", "+=", "-=", "*=", "/=", "++", "--", "[", NULL};
+  gboolean calls_write = holds(from, to, "modf") || holds(from, to, "frexp");
 
+  for (char **at = from; at < to; at++)
+    calls_write |= g_hash_table_contains(parser->writers, *at);
   for (char **at = from; at < to; at++) {
     char **next = at + 1;
     while (**next == '#' || g_str_equal(*next, ".") ||
@@ -350,7 +355,7 @@ forget_written(Parser *parser, char **from, char **to, gboolean calls_write)
     const gboolean passed = calls_write && (**next == ',' || **next == ')') &&
                             g_hash_table_contains(parser->variables, *at);
     if (is_identifier(*at) &&
-        (passed || g_strv_contains(writers, *next) ||
+        (passed || g_strv_contains(changes, *next) ||
          (at > from && (g_str_equal(at[-1], "++") || g_str_equal(at[-1], "--")))))
       g_hash_table_insert(parser->variables, *at, NULL);
   }
@@ -399,7 +404,7 @@ parse_assignment(Parser *parser, Node *old)
 
 /* False if the rest of main() may not run. */
 static gboolean
-follow_statement(Parser *parser, char **end, GHashTable *shared, gboolean calls_write)
+follow_statement(Parser *parser, char **end)
 {
   static const char *const qualifiers[] = {"const", "highp", "mediump", "lowp", "precise", NULL};
   char **start = parser->at;
@@ -408,18 +413,18 @@ follow_statement(Parser *parser, char **end, GHashTable *shared, gboolean calls_
   while (g_strv_contains(qualifiers, *parser->at))
     parser->at++;
   if (parse_type(*parser->at, &columns, &rows) && is_identifier(*++parser->at))
-    g_hash_table_remove(shared, *parser->at); /* no other function can see a local */
+    g_hash_table_remove(parser->shared, *parser->at); /* no other function can see a local */
 
   char *name = *parser->at;
   Node *value = NULL;
-  if (is_identifier(name) && !g_hash_table_contains(shared, name)) {
+  if (is_identifier(name) && !g_hash_table_contains(parser->shared, name)) {
     parser->at++;
     value = parse_assignment(parser, g_hash_table_lookup(parser->variables, name));
   }
   if (value && parser->at + 1 == end)
     g_hash_table_insert(parser->variables, name, value);
   else
-    forget_written(parser, start, end, calls_write);
+    forget_written(parser, start, end);
   return !holds(start, end, "return");
 }
 
@@ -437,8 +442,6 @@ bind_attribute(Parser *parser, char **from, char **end)
 static Node *
 follow_shader(Parser *parser, GPtrArray *tokens)
 {
-  g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
-  gboolean calls_write = FALSE;
   char **body = NULL;
 
   for (char **at = (char **)tokens->pdata, **end; **at; at = end) {
@@ -449,9 +452,13 @@ follow_shader(Parser *parser, GPtrArray *tokens)
       for (body = at; body < end - 1 && **body != '{';)
         body++;
     } else { /* another function, which may write whatever it names */
-      calls_write |= holds(at, end, "out") || holds(at, end, "inout");
+      char **parenthesis = at + 1;
+      while (parenthesis < end && **parenthesis != '(')
+        parenthesis++;
+      if (holds(at, end, "out") || holds(at, end, "inout"))
+        g_hash_table_add(parser->writers, parenthesis[-1]);
       for (char **name = at; name < end; name++)
-        g_hash_table_add(shared, *name);
+        g_hash_table_add(parser->shared, *name);
     }
   }
   if (!body || **body != '{')
@@ -461,7 +468,7 @@ follow_shader(Parser *parser, GPtrArray *tokens)
     char **end = skip_statement(parser->at);
     if (holds(parser->at, end, DS_GLSL_DOUBT) && !holds(parser->at, end, "="))
       return NULL; /* a macro could hide any statement */
-    if (!follow_statement(parser, end, shared, calls_write))
+    if (!follow_statement(parser, end))
       return NULL;
     parser->at = end;
   }
@@ -492,7 +499,9 @@ ds_position_new(DsValue *state, DsGeometry *geometry)
   g_autoptr(DsConstant) constants = ds_constants_new(state, NULL);
   g_autoptr(GHashTable) variables = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GPtrArray) tokens = ds_glsl_tokenize(source);
-  Parser parser = {self, state, constants, variables, NULL, 0};
+  g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) writers = g_hash_table_new(g_str_hash, g_str_equal);
+  Parser parser = {self, state, constants, variables, shared, writers, NULL, 0};
 
   self->geometry = geometry;
   self->n_nodes = 0;
