@@ -109,10 +109,18 @@ static void
 add_sampling(DsSheet *sheet, DsValue *parameters, const char *target)
 {
   static const DsSheetField fields[] = {
+      {"max_anisotropy", N_("Anisotropy"), "1"},
       {"base_level", N_("Base level"), "0"},
+      {"max_level", N_("Last level"), "1000"},
+      {"min_lod", N_("Least LOD"), "-1000"},
+      {"max_lod", N_("Greatest LOD"), "1000"},
+      {"lod_bias", N_("LOD bias"), "0"},
+      {"border_color", N_("Border"), "0, 0, 0, 0"},
+      {"compare_mode", N_("Comparison"), "NONE"},
       {NULL},
   };
-
+  static const DsSheetField function[] = {{"compare_func", N_("Function"), NULL}, {NULL}};
+  DsSheetRow *swizzle;
   gboolean deep = target != NULL && (strstr(target, "3D") || strstr(target, "CUBE"));
 
   ds_sheet_add_formula(sheet, _("Filter"), parameters, "min_filter mag_filter",
@@ -122,14 +130,14 @@ add_sampling(DsSheet *sheet, DsValue *parameters, const char *target)
     ds_sheet_add_formula(sheet, _("Wrap"), parameters, "wrap_s wrap_t", ds_sheet_format_list);
   ds_sheet_take(sheet, parameters, "wrap_r");
   ds_sheet_add_fields(sheet, parameters, fields);
+  ds_sheet_add_fields_if(sheet, ds_value_get_int(parameters, "compare_mode", 0) != 0, parameters,
+                         function);
+  swizzle = ds_sheet_add_formula(sheet, _("Swizzle"), parameters,
+                                 "swizzle_r swizzle_g swizzle_b swizzle_a", ds_sheet_format_list);
+  if (swizzle != NULL && swizzle->previous == NULL &&
+      g_str_equal(swizzle->text, "RED, GREEN, BLUE, ALPHA"))
+    swizzle->unused = TRUE;
   ds_sheet_add_rest(sheet, parameters);
-}
-
-static void
-add_environment(DsSheet *sheet, DsValue *environment)
-{
-  /*ENV*/
-  ds_sheet_add_rest(sheet, environment);
 }
 
 static void
@@ -145,13 +153,13 @@ add_texture(DsSheet *sheet, DsValue *entry)
   if (ds_value_get_int(entry, "texture", 0) == 0)
     ds_sheet_add(sheet, DS_ROW_WARNING, NULL, _("No texture is bound to this unit."));
   else if (!ds_value_get_boolean(entry, "complete", TRUE))
-    ds_sheet_add_printf(sheet, DS_ROW_WARNING, NULL, _("Incomplete: %s"),
-                        reason != NULL ? reason : _("no reason was recorded"));
+    ds_sheet_add_printf(sheet, DS_ROW_WARNING, NULL, _("The texture is incomplete. %s"),
+                        reason != NULL ? reason : "");
   row->changed |= ds_sheet_take_all(sheet, entry, "target");
   ds_sheet_take_all(sheet, entry, "unit uniform stages complete incomplete_reason");
   ds_sheet_add_value(sheet, _("Sampler"), entry, "sampler");
   add_sampling(sheet, ds_sheet_take(sheet, entry, "parameters"), target);
-  add_environment(sheet, ds_sheet_take(sheet, entry, "environment"));
+  ds_page_add_environment(sheet, ds_sheet_take(sheet, entry, "environment"));
 }
 
 static void
@@ -220,23 +228,16 @@ add_bindings(DsSheet *sheet, DsStage stage, guint stages)
   }
 }
 
-static void
-add_vertex_state(DsSheet *sheet, DsValue *vertex)
-{
-  /*VERTEX*/
-}
-
-static void
-add_fragment_state(DsSheet *sheet, DsValue *fragment)
-{
-  /*FRAGMENT*/
-}
-
 void
 ds_page_add_shader_stage(DsSheet *sheet, DsStage stage, DsValue *group)
 {
   static const DsSheetField tessellation_fields[] = {
-      {"patch_vertices", N_("Vertices per patch"), NULL},
+      {"patch_vertices", N_("Vertices in"), NULL},
+      {"output_vertices", N_("Vertices out"), NULL},
+      {"mode", N_("Domain"), NULL},
+      {"spacing", N_("Spacing"), NULL},
+      {"vertex_order", N_("Winding"), NULL},
+      {"point_mode", N_("Point mode"), "Off"},
       {NULL},
   };
   static const DsSheetField geometry_fields[] = {
@@ -269,7 +270,7 @@ ds_page_add_shader_stage(DsSheet *sheet, DsStage stage, DsValue *group)
   }
   add_bindings(sheet, stage, stages);
   if (stage == DS_STAGE_VERTEX)
-    add_vertex_state(sheet, group);
+    ds_page_add_vertex_state(sheet, group);
   else if (stage == DS_STAGE_FRAGMENT)
-    add_fragment_state(sheet, group);
+    ds_page_add_fragment_state(sheet, group);
 }

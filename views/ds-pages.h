@@ -13,11 +13,16 @@ void ds_page_write_stage(DsSheet *sheet, DsStage stage, gboolean used);
 void ds_page_write_operation(DsSheet *sheet);
 const char *ds_page_get_operation_title(const DsEvent *event);
 
-/* Parts that several pages have. */
+/* The parts of pages, for the files that write them. */
 
 extern const DsSheetField ds_page_clear_fields[];
 
 void ds_page_add_shader_stage(DsSheet *sheet, DsStage stage, DsValue *group);
+void ds_page_add_vertex_state(DsSheet *sheet, DsValue *vertex);
+void ds_page_add_fragment_state(DsSheet *sheet, DsValue *fragment);
+void ds_page_add_environment(DsSheet *sheet, DsValue *environment);
+void ds_page_add_rasterizer(DsSheet *sheet, DsValue *rasterizer);
+void ds_page_add_raster_operations(DsSheet *sheet, DsValue *operations);
 void ds_page_add_scissor(DsSheet *sheet, DsValue *rasterizer);
 void ds_page_add_outputs(DsSheet *sheet);
 /* A link to where the bytes of a range are: a buffer, or client memory. Its detail is left empty.

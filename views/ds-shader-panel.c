@@ -222,7 +222,7 @@ show_notice(DsShaderPanel *self, DsValue *shader)
                              "with the values of event %u.\n"),
                            self->result->event);
   if (missing != NULL)
-    g_string_append_printf(text, _("The source is unavailable: %s\n"), missing);
+    g_string_append_printf(text, _("The source is unavailable. %s\n"), missing);
   else if (g_strcmp0(ds_value_get_string(shader, "language"), "arb") == 0)
     g_string_append(text, _("This is an ARB assembly program. Its parameters are in the Constants "
                             "panel.\n"));

@@ -307,6 +307,17 @@ ds_sheet_add_fields(DsSheet *self, DsValue *group, const DsSheetField *fields)
   }
 }
 
+void
+ds_sheet_add_fields_if(DsSheet *self, gboolean in_effect, DsValue *group,
+                       const DsSheetField *fields)
+{
+  guint first = self->rows->len;
+
+  ds_sheet_add_fields(self, group, fields);
+  if (!in_effect)
+    ds_sheet_mark_unused(self, first);
+}
+
 DsSheetRow *
 ds_sheet_add_formula(DsSheet *self, const char *label, DsValue *group, const char *paths,
                      DsSheetFormat format)

@@ -77,6 +77,10 @@ typedef struct {
 /* `fields` ends with a NULL path. */
 void ds_sheet_add_fields(DsSheet *self, DsValue *group, const DsSheetField *fields);
 
+/* The same, with the rows unused unless `in_effect`. */
+void ds_sheet_add_fields_if(DsSheet *self, gboolean in_effect, DsValue *group,
+                            const DsSheetField *fields);
+
 /* One row made of several nodes, whose texts `format` gets in the order of `paths`. If any is
  * absent or missing, nothing is added and none counts as shown. */
 typedef char *(*DsSheetFormat)(char **texts);
