@@ -156,7 +156,10 @@ fill_table(DsBufferPanel *self)
                               (field->hexadecimal ? field->components * 2 : 0);
     }
   }
-  ds_table_reset(self->table, columns, n_columns, (guint)MIN(n_rows, G_MAXINT));
+  if (n_rows > DS_TABLE_MAX_ROWS)
+    ds_label_show_text(self->problem,
+                       _("There are too many rows to show. A wider layout reaches further."));
+  ds_table_reset(self->table, columns, n_columns, (guint)MIN(n_rows, DS_TABLE_MAX_ROWS));
 }
 
 static const DsBufferRange *

@@ -6,6 +6,7 @@
 #include "views/ds-row-model.h"
 
 #define CELL_PADDING 20
+#define SPARE_ROWS 8
 
 struct _DsTable {
   AdwBin parent_instance;
@@ -14,7 +15,8 @@ struct _DsTable {
   GtkSingleSelection *selection;
   DsTableFunc func;
   gpointer owner;
-  guint n_columns;
+  guint n_columns, n_rows;
+  guint first_row, last_row; /* in view, or nearly */
 };
 
 G_DEFINE_FINAL_TYPE(DsTable, ds_table, ADW_TYPE_BIN)
@@ -61,11 +63,29 @@ create_cell(gpointer owner)
 static void
 fill_cell(gpointer owner, GtkWidget *cell, guint row, guint column)
 {
-  g_autofree char *text = get_text(owner, row, column, FALSE);
+  DsTable *self = owner;
+  /* A list keeps some 200 rows, and laying out their text would be most of the cost of a step. */
+  gboolean near = row >= self->first_row && row <= self->last_row;
+  g_autofree char *text = near ? get_text(self, row, column, FALSE) : NULL;
 
   g_object_set_data(G_OBJECT(cell), "column", GUINT_TO_POINTER(column));
   ds_widget_set_class(cell, "dim-label", column == 0);
   gtk_inscription_set_text(GTK_INSCRIPTION(cell), text);
+}
+
+static void
+on_scrolled(DsTable *self, GtkAdjustment *adjustment)
+{
+  double rows_per_pixel = self->n_rows / MAX(gtk_adjustment_get_upper(adjustment), 1);
+  double top = gtk_adjustment_get_value(adjustment) * rows_per_pixel;
+  double bottom = top + gtk_adjustment_get_page_size(adjustment) * rows_per_pixel;
+  guint first = (guint)MAX(top - SPARE_ROWS, 0), last = (guint)bottom + SPARE_ROWS;
+
+  if (self->model == NULL || (first == self->first_row && last == self->last_row))
+    return;
+  self->first_row = first;
+  self->last_row = last;
+  ds_row_model_reset(self->model, self->n_rows);
 }
 
 static int
@@ -104,7 +124,8 @@ ds_table_reset(DsTable *self, const DsTableColumn *columns, guint n_columns, gui
       gtk_column_view_column_set_fixed_width(column, width + CELL_PADDING);
     }
   }
-  ds_row_model_reset(self->model, n_rows);
+  self->n_rows = MIN(n_rows, DS_TABLE_MAX_ROWS);
+  ds_row_model_reset(self->model, self->n_rows);
 }
 
 void
@@ -214,4 +235,10 @@ ds_table_init(DsTable *self)
                           G_CONNECT_SWAPPED);
   adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view,
                                                 "hexpand", TRUE, "vexpand", TRUE, NULL));
+
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
+
+  g_signal_connect_object(adjustment, "changed", G_CALLBACK(on_scrolled), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(adjustment, "value-changed", G_CALLBACK(on_scrolled), self,
+                          G_CONNECT_SWAPPED);
 }

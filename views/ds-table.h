@@ -7,6 +7,9 @@
 
 G_BEGIN_DECLS
 
+/* A list measures its height in an int. */
+#define DS_TABLE_MAX_ROWS 30000000
+
 typedef struct {
   const char *title;
   guint characters; /* of its widest cell */
