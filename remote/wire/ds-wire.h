@@ -13,8 +13,9 @@
 #define DS_WIRE_NAME_SIZE 64
 
 /* The environment of a program that has the agent. */
-#define DS_ENV_TOKEN "DRAWSCOPE_TOKEN"   /* replaces the random token */
-#define DS_ENV_LISTEN "DRAWSCOPE_LISTEN" /* a numeric address to listen on, in place of loopback   \
+#define DS_ENV_TOKEN "DRAWSCOPE_TOKEN" /* replaces the random token */
+#define DS_ENV_LISTEN                                                                              \
+  "DRAWSCOPE_LISTEN"                     /* a numeric address to listen on, in place of loopback   \
                                           */
 #define DS_ENV_LAUNCH "DRAWSCOPE_LAUNCH" /* "HOSTPID-ANYTHING": wait for that host's START */
 

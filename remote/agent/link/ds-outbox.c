@@ -1,0 +1,335 @@
+#include "remote/agent/link/ds-outbox.h"
+
+#include "remote/agent/util/ds-map.h"
+#include "remote/wire/ds-wire.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <time.h>
+
+#define CAPTURE_ROOM ((size_t)48 << 20)
+#define POST_ROOM ((size_t)1 << 20) /* apart from captures, so that they push out no counters */
+#define STALL_SECONDS 20
+#define SEND_AT ((size_t)128 << 10)
+
+typedef struct Job {
+  struct Job *next;
+  DsRecordType type;
+  bool posted;
+  DsHash hash;
+  DsTileBatch batch;
+  size_t size;
+  uint8_t data[];
+} Job;
+
+static struct Outbox {
+  pthread_mutex_t lock;
+  pthread_cond_t work, progress;
+  Job *head, *tail;
+  size_t queued[2]; /* by `posted`; includes the job being sent */
+  int fd;
+  bool has_thread, busy;
+  atomic_bool open;
+  atomic_bool stalled;    /* nothing has moved since a wait timed out */
+  _Atomic uint64_t moves; /* counts jobs done and writes to the socket */
+  _Atomic uint64_t capture_bytes;
+  atomic_bool capture_damaged;
+} outbox = {.lock = PTHREAD_MUTEX_INITIALIZER,
+            .work = PTHREAD_COND_INITIALIZER,
+            .progress = PTHREAD_COND_INITIALIZER};
+
+/* The sender's own. */
+typedef struct {
+  DsTileCodec *codec;
+  DsBuffer out, pack;
+  DsMap packs_sent;
+} Sender;
+
+static size_t
+begin_message(Sender *sender, DsRecordType type)
+{
+  DsWireHeader header = {.type = type};
+  ds_buffer_append(&sender->out, &header, sizeof header);
+  return sender->out.length;
+}
+
+static void
+end_message(Sender *sender, size_t start)
+{
+  uint32_t size = (uint32_t)(sender->out.length - start);
+  if (!sender->out.failed)
+    memcpy(sender->out.data + start - sizeof size, &size, sizeof size);
+  outbox.capture_bytes += size;
+}
+
+static void
+encode_blob(Sender *sender, const DsHash *hash, const void *data, size_t size, bool compress)
+{
+  size_t start = begin_message(sender, DS_RECORD_BLOB);
+  ds_blob_write(&sender->out, hash, data, size, compress);
+  end_message(sender, start);
+}
+
+static void
+encode_tiles(Sender *sender, const DsTileBatch *batch, const uint8_t *pixels)
+{
+  DsBuffer *pack = &sender->pack, *out = &sender->out;
+  DsTileRect rect;
+
+  ds_buffer_reset(pack);
+  for (unsigned i = 0; sender->codec && i < batch->count; i++) {
+    ds_tile_rect(batch->width, batch->height, batch->tiles[i], &rect);
+    ds_tile_encode(sender->codec, pack, pixels, rect.width * batch->pixel_size, &rect,
+                   batch->pixel_size);
+    pixels += (size_t)rect.width * rect.height * batch->pixel_size;
+  }
+  if (pack->failed || !sender->codec) {
+    outbox.capture_damaged = true;
+    return;
+  }
+
+  DsHash hash = ds_hash(pack->data, pack->length);
+  if (ds_map_add_hash(&sender->packs_sent, &hash))
+    encode_blob(sender, &hash, pack->data, pack->length, false);
+
+  size_t start = begin_message(sender, DS_RECORD_TILES);
+  size_t group = ds_tree_group(out, NULL);
+  ds_tree_int(out, "plane", batch->plane);
+  ds_tree_int(out, "event", batch->event);
+  ds_tree_bool(out, "after", batch->after);
+  ds_tree_array(out, "tiles", DS_SCALAR_U32, batch->tiles, batch->count);
+  ds_tree_blob(out, "pack", &hash, pack->length);
+  ds_tree_end(out, group);
+  end_message(sender, start);
+}
+
+static void
+encode(Sender *sender, const Job *job)
+{
+  size_t before = sender->out.length;
+  if (job->type == DS_RECORD_CAPTURE_BEGIN) {
+    ds_map_clear(&sender->packs_sent, NULL);
+    outbox.capture_bytes = 0;
+    outbox.capture_damaged = false;
+  }
+
+  if (job->type == DS_RECORD_TILES) {
+    encode_tiles(sender, &job->batch, job->data);
+  } else if (job->type == DS_RECORD_BLOB) {
+    encode_blob(sender, &job->hash, job->data, job->size, true);
+  } else {
+    size_t start = begin_message(sender, job->type);
+    ds_buffer_append(&sender->out, job->data, job->size);
+    end_message(sender, start);
+  }
+
+  if (sender->out.failed) {
+    sender->out.failed = false;
+    sender->out.length = before;
+    outbox.capture_damaged = true;
+  }
+}
+
+static void
+transmit(Sender *sender, int fd)
+{
+  for (size_t done = 0; done < sender->out.length && outbox.open;) {
+    ssize_t sent =
+        send(fd, sender->out.data + done, DS_MIN(sender->out.length - done, SEND_AT), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR)
+      outbox.open = false;
+    done += (size_t)DS_MAX(sent, 0);
+    outbox.moves++;
+    outbox.stalled = false;
+  }
+  if (sender->out.capacity > 8 * SEND_AT)
+    ds_buffer_clear(&sender->out);
+  ds_buffer_reset(&sender->out);
+}
+
+static void *
+run_sender(void *unused)
+{
+  Sender sender = {.codec = ds_tile_codec_new()};
+
+  pthread_mutex_lock(&outbox.lock);
+  for (;;) {
+    while (!outbox.head)
+      pthread_cond_wait(&outbox.work, &outbox.lock);
+    Job *job = outbox.head;
+    outbox.head = job->next;
+    outbox.busy = true;
+    bool last = !outbox.head;
+    int fd = outbox.fd;
+    pthread_mutex_unlock(&outbox.lock);
+
+    if (outbox.open)
+      encode(&sender, job);
+    if (last || sender.out.length >= SEND_AT)
+      transmit(&sender, fd);
+
+    pthread_mutex_lock(&outbox.lock);
+    outbox.queued[job->posted] -= sizeof *job + job->size;
+    outbox.busy = false;
+    outbox.moves++;
+    pthread_cond_broadcast(&outbox.progress);
+    free(job);
+  }
+  return NULL;
+}
+
+/* With the lock held, waits until no more than `room` bytes of captures, and for 0 nothing at all,
+ * are queued. Time is counted in waits, so that a stopped process or a set clock is no stall. */
+static bool
+wait_for(size_t room)
+{
+  uint64_t moves = outbox.moves;
+  for (int quiet = 0; outbox.open && (outbox.queued[0] > room || (!room && outbox.queued[1]));) {
+    if (outbox.stalled)
+      return false;
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec++;
+    quiet += pthread_cond_timedwait(&outbox.progress, &outbox.lock, &deadline) == ETIMEDOUT;
+    if (moves != outbox.moves)
+      quiet = 0;
+    moves = outbox.moves;
+    outbox.stalled = quiet >= STALL_SECONDS;
+  }
+  return outbox.open;
+}
+
+typedef enum {
+  DROP_IF_FULL,
+  WAIT_IF_FULL,
+  IGNORE_FULL
+} Policy;
+
+static bool
+enqueue(const Job *head, const void *data, size_t size, Policy policy)
+{
+  Job *job = outbox.open && size <= DS_BLOB_MAX_SIZE ? malloc(sizeof *job + size) : NULL;
+  if (!job)
+    return false;
+  *job = *head;
+  job->size = size;
+  job->posted = policy != WAIT_IF_FULL;
+  if (size)
+    memcpy(job->data, data, size);
+
+  pthread_mutex_lock(&outbox.lock);
+  bool room = policy == WAIT_IF_FULL
+                  ? wait_for(CAPTURE_ROOM)
+                  : outbox.open && (policy == IGNORE_FULL || outbox.queued[1] < POST_ROOM);
+  if (room) {
+    *(outbox.head ? &outbox.tail->next : &outbox.head) = job;
+    outbox.tail = job;
+    outbox.queued[job->posted] += sizeof *job + size;
+    pthread_cond_signal(&outbox.work);
+  }
+  pthread_mutex_unlock(&outbox.lock);
+  if (!room)
+    free(job);
+  return room;
+}
+
+static bool
+enqueue_record(DsRecordType type, const DsBuffer *payload, Policy policy)
+{
+  return !payload->failed && enqueue(&(Job){.type = type}, payload->data, payload->length, policy);
+}
+
+void
+ds_outbox_post(DsRecordType type, const DsBuffer *payload)
+{
+  enqueue_record(type, payload, DROP_IF_FULL);
+}
+
+void
+ds_outbox_force(DsRecordType type, const DsBuffer *payload)
+{
+  enqueue_record(type, payload, IGNORE_FULL);
+}
+
+bool
+ds_outbox_send(DsRecordType type, const DsBuffer *payload)
+{
+  return enqueue_record(type, payload, WAIT_IF_FULL);
+}
+
+bool
+ds_outbox_send_blob(const DsHash *hash, const void *data, size_t size)
+{
+  return enqueue(&(Job){.type = DS_RECORD_BLOB, .hash = *hash}, data, size, WAIT_IF_FULL);
+}
+
+bool
+ds_outbox_send_tiles(const DsTileBatch *batch, const void *pixels, size_t size)
+{
+  return enqueue(&(Job){.type = DS_RECORD_TILES, .batch = *batch}, pixels, size, WAIT_IF_FULL);
+}
+
+bool
+ds_outbox_drain(void)
+{
+  pthread_mutex_lock(&outbox.lock);
+  bool drained = wait_for(0);
+  pthread_mutex_unlock(&outbox.lock);
+  return drained;
+}
+
+bool
+ds_outbox_open(int fd)
+{
+  pthread_mutex_lock(&outbox.lock);
+  if (!outbox.has_thread)
+    outbox.has_thread = ds_start_thread("drawscope-send", run_sender);
+  outbox.fd = fd;
+  outbox.stalled = false;
+  outbox.open = outbox.has_thread;
+  pthread_mutex_unlock(&outbox.lock);
+  return outbox.has_thread;
+}
+
+void
+ds_outbox_close(void)
+{
+  pthread_mutex_lock(&outbox.lock);
+  outbox.open = false;
+  shutdown(outbox.fd, SHUT_RDWR);
+  pthread_cond_broadcast(&outbox.progress);
+  while (outbox.head || outbox.busy)
+    pthread_cond_wait(&outbox.progress, &outbox.lock);
+  outbox.fd = -1;
+  pthread_mutex_unlock(&outbox.lock);
+}
+
+bool
+ds_outbox_is_open(void)
+{
+  return outbox.open;
+}
+
+uint64_t
+ds_outbox_capture_bytes(void)
+{
+  return outbox.capture_bytes;
+}
+
+bool
+ds_outbox_capture_damaged(void)
+{
+  return outbox.capture_damaged;
+}
+
+void
+ds_outbox_after_fork(void)
+{
+  outbox = (struct Outbox){.lock = PTHREAD_MUTEX_INITIALIZER,
+                           .work = PTHREAD_COND_INITIALIZER,
+                           .progress = PTHREAD_COND_INITIALIZER};
+}

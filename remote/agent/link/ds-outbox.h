@@ -1,0 +1,45 @@
+/* The bounded queue of records for the host, and the thread that compresses and sends them. */
+#pragma once
+
+#include "model/codec/ds-record.h"
+#include "model/codec/ds-tile.h"
+#include "remote/agent/util/ds-util.h"
+
+/* Tiles of one plane, not yet compressed. The pixels of each follow those of the one before. */
+typedef struct {
+  unsigned plane, event;
+  bool after;
+  uint32_t width, height; /* of the plane */
+  size_t pixel_size;
+  uint32_t tiles[DS_TILES_PER_PACK];
+  unsigned count;
+} DsTileBatch;
+
+/* Starts sending to a connected socket, which stays the caller's to close after ds_outbox_close().
+ */
+bool ds_outbox_open(int fd);
+void ds_outbox_close(void);
+bool ds_outbox_is_open(void);
+
+/* For everything but a capture: never waits, and drops the record if the host is far behind. */
+void ds_outbox_post(DsRecordType type, const DsBuffer *payload);
+
+/* For a capture: these wait for room. They return false if the host has gone or has stalled, or
+ * there is no memory. */
+bool ds_outbox_send(DsRecordType type, const DsBuffer *payload);
+bool ds_outbox_send_blob(const DsHash *hash, const void *data, size_t size);
+bool ds_outbox_send_tiles(const DsTileBatch *batch, const void *pixels, size_t size);
+
+/* Queues a small record however full the queue is. */
+void ds_outbox_force(DsRecordType type, const DsBuffer *payload);
+
+/* Waits until everything has been sent. False if the host has gone or has stalled. */
+bool ds_outbox_drain(void);
+
+/* The bytes sent since the last CAPTURE_BEGIN was. */
+uint64_t ds_outbox_capture_bytes(void);
+
+/* Whether the sender has had to drop part of that capture. */
+bool ds_outbox_capture_damaged(void);
+
+void ds_outbox_after_fork(void);

@@ -1,0 +1,272 @@
+/* On Linux the agent exports no GL name. It rewrites the relocations through which the program's
+ * objects reach GL and dlsym(), and leaves the GL libraries themselves alone. */
+#include "remote/agent/platform/ds-elf.h"
+#include "remote/agent/platform/ds-platform.h"
+#include "remote/agent/util/ds-map.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#if defined(__x86_64__)
+enum {
+  JUMP_SLOT = R_X86_64_JUMP_SLOT,
+  GLOB_DAT = R_X86_64_GLOB_DAT,
+  ABSOLUTE = R_X86_64_64
+};
+#elif defined(__aarch64__)
+enum {
+  JUMP_SLOT = R_AARCH64_JUMP_SLOT,
+  GLOB_DAT = R_AARCH64_GLOB_DAT,
+  ABSOLUTE = R_AARCH64_ABS64
+};
+#elif defined(__arm__)
+enum {
+  JUMP_SLOT = R_ARM_JUMP_SLOT,
+  GLOB_DAT = R_ARM_GLOB_DAT,
+  ABSOLUTE = R_ARM_ABS32
+};
+#else
+#error "The agent does not know this architecture's relocations"
+#endif
+
+#ifdef __LP64__
+typedef Elf64_Rela Relocation;
+#define RELOCATION_SYMBOL ELF64_R_SYM
+#define RELOCATION_TYPE ELF64_R_TYPE
+#else
+typedef Elf32_Rel Relocation;
+#define RELOCATION_SYMBOL ELF32_R_SYM
+#define RELOCATION_TYPE ELF32_R_TYPE
+#endif
+
+/* In ds-dlsym.S. It returns what ds_dlsym_intercept() does, or on NULL jumps to ds_real_dlsym. */
+DS_HIDDEN void ds_dlsym_stub(void);
+DS_HIDDEN void *ds_dlsym_intercept(void *handle, const char *name, const void *caller);
+DS_HIDDEN void *(*ds_real_dlsym)(void *, const char *) = dlsym;
+
+DS_EXPORT void
+__gmon_start__(void); // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+/* Guarded by the loader's own lock, which dl_iterate_phdr() holds. */
+static DsMap scanned;
+static unsigned long long scanned_adds, scanned_subs;
+
+static bool
+find_hook(const char *name, DsHook *hook)
+{
+  static const DsHook *const tables[] = {ds_egl_hooks, ds_glx_hooks, ds_exit_hooks};
+  if (!strchr("geX_", name[0]))
+    return false;
+
+  int index = ds_starts_with(name, "gl") ? ds_function_find(name) : -1;
+  if (index >= 0) {
+    *hook = (DsHook){name, ds_wrappers[index], &ds_real[index]};
+    return true;
+  }
+  for (size_t i = 0; i < DS_COUNT_OF(tables); i++) {
+    for (const DsHook *row = tables[i]; row->name; row++) {
+      if (row->name[1] == name[1] && strcmp(row->name, name) == 0) {
+        *hook = *row;
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+/* The first function seen stays the real one, since it may be another tool's wrapper, unless its
+ * library has been unloaded. */
+static DsProc
+adopt(const DsHook *hook, DsProc real)
+{
+  if (real == hook->wrapper)
+    return real;
+  if (*hook->real != real && !ds_elf_is_function((void *)*hook->real, hook->name))
+    *hook->real = real;
+  return hook->wrapper;
+}
+
+static bool
+defines(const void *caller, const char *name)
+{
+  DsElf elf;
+  return ds_elf_open_at(&elf, caller) && ds_elf_function(&elf, name);
+}
+
+DsProc
+ds_platform_intercept(const char *name, DsProc real, const void *caller)
+{
+  DsHook hook;
+  /* Code that defines a function and asks for it too is wrapping it, from behind the agent. */
+  if (!real || !name || !find_hook(name, &hook) || defines(caller, name))
+    return real;
+  return adopt(&hook, real);
+}
+
+DsProc
+ds_platform_find(const char *name)
+{
+  return (DsProc)ds_elf_find_function(name);
+}
+
+static bool
+is_gl_library(const DsElf *elf)
+{
+  static const char *const functions[] = {
+      "glGetString",    "glXSwapBuffers",      "glXGetProcAddressARB",
+      "eglSwapBuffers", "eglGetProcAddress",   "__glx_Main",
+      "__egl_Main",     "_glapi_get_dispatch", "__glDispatchInit"};
+  static const char *const names[] = {"_dri.so", "/libgallium", "/libnvidia-"};
+  const char *path = elf->info.dlpi_name;
+
+  if (!path || !*path) /* the program itself */
+    return false;
+  for (size_t i = 0; i < DS_COUNT_OF(functions); i++)
+    if (ds_elf_function(elf, functions[i]))
+      return true;
+  for (size_t i = 0; i < DS_COUNT_OF(names); i++)
+    if (strstr(path, names[i]))
+      return true;
+  return false;
+}
+
+static void
+write_slot(const DsElf *elf, void **slot, DsProc value)
+{
+  uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
+  uintptr_t page = (uintptr_t)slot & ~(page_size - 1);
+  /* The loader protects only the whole pages of the RELRO segment. */
+  bool read_only = ds_elf_segment_flags(&elf->info, PT_GNU_RELRO, page + page_size - 1) != 0;
+
+  if (read_only && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0)
+    return;
+  *slot = (void *)value;
+  if (read_only)
+    mprotect((void *)page, page_size, PROT_READ);
+}
+
+static void
+patch_relocation(const DsElf *elf, const Relocation *relocation)
+{
+  DsHook hook;
+  unsigned type = (unsigned)RELOCATION_TYPE(relocation->r_info);
+  if (type != JUMP_SLOT && type != GLOB_DAT && type != ABSOLUTE)
+    return;
+
+  const ElfW(Sym) *symbol = &elf->symbols[RELOCATION_SYMBOL(relocation->r_info)];
+  if (symbol->st_shndx != SHN_UNDEF || !symbol->st_name)
+    return;
+  const char *name = elf->strings + symbol->st_name;
+  bool is_dlsym = name[0] == 'd' && strcmp(name, "dlsym") == 0;
+  if (!is_dlsym && !find_hook(name, &hook))
+    return;
+
+  void **slot = (void **)(elf->info.dlpi_addr + relocation->r_offset);
+  if (!(ds_elf_segment_flags(&elf->info, PT_LOAD, (uintptr_t)slot) & PF_W) || !*slot)
+    return;
+
+  /* A slot that is not bound yet points back into its own object. */
+  bool lazy = type == JUMP_SLOT && ds_elf_segment_flags(&elf->info, PT_LOAD, (uintptr_t)*slot);
+  void *real = lazy ? ds_elf_find_function(name) : *slot;
+  if (is_dlsym && (lazy || type == JUMP_SLOT || ds_elf_is_function(real, name)))
+    write_slot(elf, slot, ds_dlsym_stub);
+  else if (!is_dlsym && ds_elf_is_function(real, name))
+    write_slot(elf, slot, adopt(&hook, (DsProc)real));
+}
+
+static void
+patch_object(const struct dl_phdr_info *info)
+{
+  DsElf elf;
+  if (ds_elf_segment_flags(info, PT_LOAD, (uintptr_t)&scanned) || !ds_elf_open(&elf, info) ||
+      is_gl_library(&elf))
+    return;
+  for (size_t table = 0; table < DS_COUNT_OF(elf.relocations); table++) {
+    const Relocation *relocations = (const Relocation *)elf.relocations[table].start;
+    for (size_t i = 0; relocations && i < elf.relocations[table].size / sizeof *relocations; i++)
+      patch_relocation(&elf, &relocations[i]);
+  }
+}
+
+static int
+scan_object(struct dl_phdr_info *info, size_t size, void *data)
+{
+  const unsigned long long *settled_adds = data;
+  if (info->dlpi_adds != *settled_adds)
+    return 1;
+  if (info->dlpi_subs != scanned_subs)
+    ds_map_clear(&scanned, NULL);
+  scanned_adds = info->dlpi_adds;
+  scanned_subs = info->dlpi_subs;
+
+  if (!ds_map_get(&scanned, (uintptr_t)info->dlpi_phdr)) {
+    ds_map_put(&scanned, (uintptr_t)info->dlpi_phdr, &scanned);
+    patch_object(info);
+  }
+  return 0;
+}
+
+static int
+has_news(struct dl_phdr_info *info, size_t size, void *data)
+{
+  *(unsigned long long *)data = info->dlpi_adds;
+  return info->dlpi_adds != scanned_adds ? 1 : -1;
+}
+
+void
+ds_platform_rescan(void)
+{
+  int saved = errno;
+  unsigned long long adds = 0;
+  Dl_info unused;
+
+  /* An object that another thread is loading is listed before it is relocated. dladdr() waits for
+   * that thread, and the scan starts again if yet another object appears. */
+  while (dl_iterate_phdr(has_news, &adds) > 0) {
+    dladdr(&scanned, &unused);
+    dl_iterate_phdr(scan_object, &adds);
+  }
+  errno = saved;
+}
+
+/* RTLD_DEFAULT also searches the libraries that the caller brought in privately. */
+static void *
+find_in_scope_of(const void *caller, const char *name)
+{
+  Dl_info info;
+  void *object = dladdr(caller, &info) ? dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+  void *found = object ? ds_real_dlsym(object, name) : NULL;
+  if (object)
+    dlclose(object);
+  return found;
+}
+
+void *
+ds_dlsym_intercept(void *handle, const char *name, const void *caller)
+{
+  DsHook hook;
+  ds_platform_rescan();
+  if (handle == RTLD_NEXT || !name || !find_hook(name, &hook) || defines(caller, name))
+    return NULL;
+
+  void *real = ds_real_dlsym(handle, name);
+  if (!real && handle == RTLD_DEFAULT)
+    real = find_in_scope_of(caller, name);
+  return ds_elf_is_function(real, name) ? (void *)adopt(&hook, (DsProc)real) : NULL;
+}
+
+/* Nearly every library calls this, if it exists, before its own constructors. */
+void
+__gmon_start__(void) // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+{
+  ds_platform_rescan();
+}
+
+__attribute__((constructor)) static void
+on_load(void)
+{
+  ds_platform_rescan();
+}

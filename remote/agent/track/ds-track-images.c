@@ -1,0 +1,137 @@
+/* The targets, formats and sizes of textures, which GLES before 3.1 cannot be asked for. */
+#include "remote/agent/gl/ds-targets.h"
+#include "remote/agent/track/ds-track.h"
+#include "remote/agent/util/ds-map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static DsMap egl_images; /* guarded by the contexts' lock */
+
+static DsTrackedImage *
+bound_image(GLenum target)
+{
+  const DsTextureTarget *row = ds_can_query() ? ds_texture_target(target) : NULL;
+  DsObject *texture = row ? ds_texture_get(row->target, ds_bound_texture(row)) : NULL;
+  return texture ? &texture->image : NULL;
+}
+
+void
+ds_track_texture_image(GLenum target, GLint level, GLenum format, GLenum type, int width,
+                       int height, int depth)
+{
+  if (level < 0 || level >= DS_MAX_LEVELS || width < 0 || height < 0 || depth < 0)
+    return;
+  DsTrackedImage *image = bound_image(target);
+  if (!image)
+    return;
+
+  DsLevelSize *size = &image->levels[level];
+  int face = ds_cube_face(target);
+  uint8_t faces =
+      face < 0 ? DS_ALL_FACES : (uint8_t)(1 << face | (size->width == width ? size->faces : 0));
+  *size = (DsLevelSize){width, height, depth, faces};
+  if (level == 0 || !image->format) {
+    image->format = format;
+    image->type = type;
+  }
+}
+
+static void
+fill_chain(DsTrackedImage *image, int from, int levels)
+{
+  for (int level = from + 1; level < DS_MIN(levels, DS_MAX_LEVELS); level++) {
+    DsLevelSize size = image->levels[level - 1];
+    bool volume = image->target == GL_TEXTURE_3D;
+    if (size.width <= 1 && size.height <= 1 && (!volume || size.depth <= 1))
+      break;
+    size.width = DS_MAX(size.width / 2, 1);
+    size.height = DS_MAX(size.height / 2, 1);
+    size.depth = volume ? DS_MAX(size.depth / 2, 1) : size.depth;
+    image->levels[level] = size;
+  }
+}
+
+void
+ds_track_texture_storage(GLenum target, int levels, GLenum format, int width, int height, int depth)
+{
+  DsTrackedImage *image =
+      levels > 0 && width > 0 && height > 0 && depth > 0 ? bound_image(target) : NULL;
+  if (!image)
+    return;
+  memset(image->levels, 0, sizeof image->levels);
+  image->format = format;
+  image->type = 0;
+  image->levels[0] = (DsLevelSize){width, height, depth, DS_ALL_FACES};
+  fill_chain(image, 0, levels);
+}
+
+void
+ds_track_mipmap(GLenum target)
+{
+  DsTrackedImage *image = bound_image(target);
+  GLint base = 0, last = DS_MAX_LEVELS;
+  if (!image || image->target != target || !ds_texture_target(target)->mipmapped)
+    return;
+  if (HAS(TEXTURE_LEVELS)) {
+    GL.GetTexParameteriv(target, GL_TEXTURE_BASE_LEVEL, &base);
+    GL.GetTexParameteriv(target, GL_TEXTURE_MAX_LEVEL, &last);
+  }
+  if (base >= 0 && base < DS_MAX_LEVELS)
+    fill_chain(image, base, DS_MIN(last, DS_MAX_LEVELS) + 1);
+}
+
+void
+ds_track_texture_view(GLuint view, GLenum target, GLuint original)
+{
+  DsObject *textures[] = {view ? ds_texture_get(target, view) : NULL,
+                          ds_object_get(DS_OBJECT_TEXTURE, original)};
+  for (size_t i = 0; i < DS_COUNT_OF(textures); i++)
+    if (textures[i])
+      textures[i]->image.aliased = true;
+}
+
+void
+ds_track_implicit_resolve(DsObjectKind kind, GLuint name, GLsizei samples)
+{
+  DsObject *object = ds_object_get(kind, name);
+  if (object)
+    object->image.implicit_resolve = samples > 0;
+}
+
+void
+ds_track_implicit_renderbuffer(GLsizei samples)
+{
+  /* On the desktop, the function of this name makes an ordinary multisampled renderbuffer. */
+  if (GL.es && HAS(FRAMEBUFFERS))
+    ds_track_implicit_resolve(DS_OBJECT_RENDERBUFFER, (GLuint)ds_get_int(GL_RENDERBUFFER_BINDING),
+                              samples);
+}
+
+void
+ds_track_egl_image(GLenum target, const void *egl_image)
+{
+  DsTrackedImage *image = bound_image(target);
+  if (!image)
+    return;
+  ds_contexts_lock();
+  const DsTrackedImage *source = ds_map_get(&egl_images, (uintptr_t)egl_image);
+  *image = source ? *source : (DsTrackedImage){0};
+  ds_contexts_unlock();
+  image->target = target;
+  image->aliased = true;
+}
+
+void
+ds_track_egl_image_source(const void *image, const DsTrackedImage *source)
+{
+  ds_contexts_lock();
+  free(ds_map_remove(&egl_images, (uintptr_t)image));
+  DsTrackedImage *copy = image && source ? malloc(sizeof *copy) : NULL;
+  if (copy) {
+    *copy = *source;
+    if (!ds_map_put(&egl_images, (uintptr_t)image, copy))
+      free(copy);
+  }
+  ds_contexts_unlock();
+}

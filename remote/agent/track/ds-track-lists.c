@@ -1,0 +1,97 @@
+/* Display lists: what each draws is counted as it is compiled, and added whenever it is called. */
+#include "remote/agent/track/ds-count.h"
+#include "remote/agent/track/ds-track.h"
+
+#include "model/codec/ds-tree.h"
+
+void
+ds_track_new_list(GLuint list, GLenum mode)
+{
+  DsContext *context = ds_thread.context;
+  if (!list || context->list_mode || context->in_begin || !HAS(COMPATIBILITY) ||
+      (mode != GL_COMPILE && mode != GL_COMPILE_AND_EXECUTE))
+    return;
+  context->tally_before_list = context->tally;
+  context->begin_vertices = 0;
+  context->list = list;
+  context->list_mode = mode;
+}
+
+void
+ds_track_end_list(void)
+{
+  DsContext *context = ds_thread.context;
+  if (!context->list_mode || (context->list_mode == GL_COMPILE_AND_EXECUTE && context->in_begin))
+    return;
+
+  DsObject *object = ds_object_get(DS_OBJECT_LIST, context->list);
+  if (object) {
+    object->list = (DsTrackedList){.vertices = context->begin_vertices,
+                                   .opens_begin = context->in_begin,
+                                   .begin_mode = context->begin_mode};
+    ds_tally_add(&object->list.tally, &context->tally_before_list, &context->tally);
+  }
+  if (context->list_mode == GL_COMPILE) {
+    context->tally = context->tally_before_list;
+    context->in_begin = false;
+  }
+  context->list_mode = 0;
+}
+
+static void
+add_list(GLuint name)
+{
+  static const DsTally zero;
+  DsContext *context = ds_thread.context;
+  const DsObject *object = ds_object_find(DS_OBJECT_LIST, name);
+  if (!object)
+    return;
+
+  uint64_t draws = context->tally.draws;
+  ds_tally_add(&context->tally, &zero, &object->list.tally);
+  context->tally.draws = draws;
+  if (object->list.opens_begin)
+    ds_count_begin(object->list.begin_mode);
+  context->begin_vertices += object->list.vertices;
+}
+
+void
+ds_track_call_list(GLuint list)
+{
+  ds_thread.context->tally.draws += !ds_thread.context->in_begin;
+  add_list(list);
+}
+
+static GLuint
+list_offset(GLenum type, const uint8_t *lists, size_t index)
+{
+  static const DsScalar scalars[] = {DS_SCALAR_I8,  DS_SCALAR_U8,  DS_SCALAR_I16, DS_SCALAR_U16,
+                                     DS_SCALAR_I32, DS_SCALAR_U32, DS_SCALAR_F32};
+  if (type <= GL_FLOAT)
+    return (GLuint)(int64_t)ds_scalar_read(scalars[type - GL_BYTE], lists, index);
+
+  size_t size = type - GL_2_BYTES + 2;
+  GLuint offset = 0;
+  for (size_t i = 0; i < size; i++)
+    offset = offset << 8 | lists[index * size + i];
+  return offset;
+}
+
+void
+ds_track_call_lists(GLsizei count, GLenum type, const void *lists)
+{
+  ds_thread.context->tally.draws += !ds_thread.context->in_begin;
+  if (!lists || type < GL_BYTE || type > GL_4_BYTES || !ds_can_query() || !HAS(COMPATIBILITY))
+    return;
+  GLuint base = (GLuint)ds_get_int(GL_LIST_BASE);
+  for (GLsizei i = 0; i < count; i++)
+    add_list(base + list_offset(type, lists, (size_t)i));
+}
+
+void
+ds_track_delete_lists(GLuint first, GLsizei count)
+{
+  /* Some programs delete a vast range to be sure; what is left is replaced when it is compiled. */
+  for (GLsizei i = 0; i < DS_MIN(count, 1 << 16); i++)
+    ds_object_forget(DS_OBJECT_LIST, first + (GLuint)i);
+}

@@ -1,0 +1,73 @@
+/* What the wrappers do in every frame to keep what GL cannot give back; see gen/rules.py.
+ *
+ * These run beside the program's own calls, valid or not, so they raise no GL error of their own
+ * and change no state. */
+#pragma once
+
+#include "remote/agent/ds-context.h"
+
+/* ds-track-images.c */
+void ds_track_texture_image(GLenum target, GLint level, GLenum format, GLenum type, int width,
+                            int height, int depth);
+void ds_track_texture_storage(GLenum target, int levels, GLenum format, int width, int height,
+                              int depth);
+void ds_track_mipmap(GLenum target);
+void ds_track_texture_view(GLuint view, GLenum target, GLuint original);
+void ds_track_implicit_resolve(DsObjectKind kind, GLuint name, GLsizei samples);
+void ds_track_implicit_renderbuffer(GLsizei samples);
+void ds_track_egl_image(GLenum target, const void *image);
+/* From EGL: what is known of an image, or NULL once it is destroyed. */
+void ds_track_egl_image_source(const void *image, const DsTrackedImage *source);
+
+/* ds-track-buffers.c */
+void ds_track_buffer_data(GLenum target, GLsizeiptr size, const void *data);
+void ds_track_buffer_sub_data(GLenum target, GLintptr offset, GLsizeiptr size, const void *data);
+/* A `size` below zero maps the whole buffer. */
+void ds_track_map(GLenum target, GLintptr offset, GLsizeiptr size, const void *mapping);
+void ds_track_unmap(GLenum target);
+
+/* ds-track-programs.c */
+typedef struct {
+  GLenum type;
+  const char *source;
+  const char *log;
+} DsShaderPiece;
+
+/* Walks a program's pieces; `at` starts at 0. */
+bool ds_next_piece(const DsBuffer *pieces, size_t *at, DsShaderPiece *piece);
+void ds_track_compile(GLuint shader);
+void ds_track_link(GLuint program);
+void ds_track_shader_program(GLuint program, GLenum type, GLsizei count,
+                             const GLchar *const *strings);
+void ds_track_program_binary(DsProc_ProgramBinary real, GLuint program, GLenum format,
+                             const void *binary, GLsizei length);
+void ds_track_force_source(bool force);
+void ds_track_delete_program(GLuint name);
+void ds_track_use_program(GLuint program);
+void ds_track_program_uniform(GLuint program, GLint location);
+void ds_track_pipeline_uniform(GLint location);
+
+static inline void
+ds_track_uniform(GLint location)
+{
+  DsObject *program = ds_thread.context->program;
+  if (__builtin_expect(!program, 0))
+    ds_track_pipeline_uniform(location);
+  else if ((GLuint)location < DS_TRACKED_LOCATIONS)
+    program->uniform_set[location] = true;
+}
+
+/* ds-track-lists.c */
+void ds_track_new_list(GLuint list, GLenum mode);
+void ds_track_end_list(void);
+void ds_track_call_list(GLuint list);
+void ds_track_call_lists(GLsizei count, GLenum type, const void *lists);
+void ds_track_delete_lists(GLuint first, GLsizei count);
+
+/* ds-track-context.c */
+void ds_track_delete(DsObjectKind kind, GLsizei count, const GLuint *names);
+GLenum ds_track_get_error(GLenum from_driver);
+void ds_track_conditional_render(bool active);
+void ds_track_feedback(bool active);
+void ds_track_push_group(const char *name, GLsizei length);
+void ds_track_pop_group(void);

@@ -1,0 +1,33 @@
+/* Small things that the whole agent uses. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define DS_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define DS_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define DS_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define DS_HIDDEN __attribute__((visibility("hidden")))
+#define DS_EXPORT __attribute__((visibility("default")))
+#define DS_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+typedef void (*DsProc)(void);
+
+/* Seconds on the monotonic clock. */
+double ds_now(void);
+
+/* Copies the program's memory without faulting. False if any of it is unreadable. */
+bool ds_peek(void *out, const void *address, size_t size);
+
+/* Copies a string of at most `size` - 1 bytes, ending where memory does, and returns its length.
+ * A `length` below zero means that it ends in a NUL. */
+size_t ds_peek_string(char *out, size_t size, const char *address, int64_t length);
+
+bool ds_starts_with(const char *text, const char *prefix);
+
+/* Reads the decimal digits at `*text`, and moves past them. */
+int ds_parse_digits(const char **text);
+
+/* Starts a detached thread that takes none of the program's signals. */
+bool ds_start_thread(const char *name, void *(*run)(void *));
