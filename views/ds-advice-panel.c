@@ -42,7 +42,8 @@ step_through(GtkWidget *widget, const char *action, GVariant *item)
 
   while (passed < count && (forward ? events[passed] <= current : events[passed] < current))
     passed++;
-  ds_selection_set_event(selection, events[(forward ? passed : passed + count - 1) % count]);
+  if (count > 0)
+    ds_selection_set_event(selection, events[(forward ? passed : passed + count - 1) % count]);
 }
 
 static void

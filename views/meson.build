@@ -38,6 +38,8 @@ views_sources = files(
   'ds-graph.c',
   'ds-histogram.c',
   'ds-history-panel.c',
+  'ds-image-canvas-input.c',
+  'ds-image-canvas-paint.c',
   'ds-image-canvas.c',
   'ds-image-panel-actions.c',
   'ds-image-panel-export.c',
