@@ -108,10 +108,12 @@ CASE(crash)
   raise(SIGSEGV);
 }
 
+static volatile sig_atomic_t handled;
+
 static void
 on_signal(int number)
 {
-  report("handled %d", number);
+  handled = number;
 }
 
 /* A program that survives its own faults, as runtimes with guard pages do. */
@@ -121,6 +123,7 @@ CASE(own_signal_handler)
   next_frame();
   paint(0);
   raise(SIGSEGV);
+  report("handled %d", handled);
   paint(1);
   struct sigaction action;
   present();

@@ -45,7 +45,7 @@ class Textures(ImageTest):
                 if api == "es2.0-plain" and name.startswith("oes-"):
                     # Nothing deeper than a byte can be read: the figure must not pass for exact.
                     probe = session.probe(event, (15, 7), texture=0)
-                    if "note" in probe:
+                    if probe["note"]:
                         continue
                 tolerance = 1.01 / 255 if name.startswith(COMPRESSED) else 1e-6
                 tolerance = 2e-5 if name.startswith("depth") else tolerance
