@@ -7,7 +7,7 @@
 
 #include "views/ds-constant-row.h"
 
-/* How many members of a struct or elements of an array are shown with it. */
+/* How many of the values in a struct or an array are shown with it. */
 #define MAX_CHILDREN 4
 #define MAX_EXPRESSION 200
 
@@ -111,23 +111,38 @@ underline_uniforms(gpointer data)
 }
 
 static void
+collect_values(const DsConstant *parent, GPtrArray *values)
+{
+  for (guint i = 0; i < parent->children->len && values->len <= MAX_CHILDREN; i++) {
+    DsConstant *child = g_ptr_array_index(parent->children, i);
+
+    if (child->children->len == 0)
+      g_ptr_array_add(values, child);
+    collect_values(child, values);
+  }
+}
+
+static void
 describe(DsSourceView *self, DsConstant *constant, GtkBox *box)
 {
-  guint count = 1 + MIN(constant->children->len, MAX_CHILDREN);
+  g_autoptr(GPtrArray) values = g_ptr_array_new();
   GtkWidget *row = gtk_widget_get_first_child(GTK_WIDGET(box));
 
+  g_ptr_array_add(values, constant);
+  collect_values(constant, values);
   for (guint i = 0; i <= MAX_CHILDREN; i++, row = gtk_widget_get_next_sibling(row)) {
     if (row == NULL) {
       row = ds_constant_row_new();
       gtk_widget_set_margin_start(row, i > 0 ? 12 : 0);
       gtk_box_append(box, row);
     }
-    gtk_widget_set_visible(row, i < count);
-    if (i < count) {
-      DsConstant *shown = i > 0 ? g_ptr_array_index(constant->children, i - 1) : constant;
+    gtk_widget_set_visible(row, i < values->len);
+    if (i < values->len) {
+      DsConstant *shown = g_ptr_array_index(values, i);
+      gboolean inside = i > 0 && g_str_has_prefix(shown->path, constant->path);
 
       ds_constant_row_set(DS_CONSTANT_ROW(row), self->capture, shown,
-                          i > 0 ? shown->name : shown->path);
+                          shown->path + (inside ? strlen(constant->path) : 0));
     }
   }
 }

@@ -73,7 +73,12 @@ static GtkLabel *
 add_paragraph(gpointer box, const char *css_classes, gboolean at_end)
 {
   GtkLabel *label = add_label(box, css_classes, !at_end);
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
 
+  /* A hyphen would read as part of an enum's name. */
+  pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+  gtk_label_set_attributes(label, attributes);
+  gtk_label_set_natural_wrap_mode(label, GTK_NATURAL_WRAP_NONE);
   g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_NONE, "wrap", TRUE, "wrap-mode",
                PANGO_WRAP_WORD_CHAR, "xalign", at_end ? 1.0 : 0.0, "justify",
                at_end ? GTK_JUSTIFY_RIGHT : GTK_JUSTIFY_LEFT, NULL);
@@ -201,7 +206,7 @@ ds_state_row_set(DsStateRow *self, DsCapture *capture, const DsSheetRow *row)
   set_text(self->label, row->label);
   /* A long value wraps rather than squeeze its label to nothing. */
   if (self->label != NULL && row->label != NULL)
-    gtk_label_set_width_chars(self->label, (int)MIN(g_utf8_strlen(row->label, -1) + 1, 12));
+    gtk_label_set_width_chars(self->label, (int)MIN(g_utf8_strlen(row->label, -1) + 1, 10));
   set_text(self->text, row->text);
   set_text(self->badge, row->badge);
   set_text(self->detail, row->detail);
