@@ -59,6 +59,11 @@ ds_cli_history(DsCli *cli, GError **error)
 
   if (!ds_reading_open(&reading, cli, DS_READ_IMAGE | DS_READ_PIXEL, NULL, error))
     return DS_EXIT_ERROR;
+  /* A history would be short of whatever an unread event did. */
+  g_autoptr(DsImage) latest = ds_cli_require_exact(
+      ds_pixel_read(reading.capture, &reading.image, reading.x, reading.y, error), error);
+  if (!latest)
+    return DS_EXIT_ERROR;
   g_autoptr(GArray) changes =
       ds_pixel_history(reading.capture, &reading.image, reading.x, reading.y, error);
   if (!changes)
