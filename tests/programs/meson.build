@@ -6,6 +6,7 @@ test_programs = [
     'cases/formats.c',
     'cases/frames.c',
     'cases/legacy.c',
+    'cases/public-api.c',
     'cases/stages.c',
     'cases/targets.c',
     'cases/textures.c',

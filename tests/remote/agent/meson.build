@@ -1,0 +1,8 @@
+foreach name : ['control', 'coverage', 'data', 'disturbance', 'images', 'loading']
+  test('agent-' + name, test_python,
+    args: [files('test_' + name + '.py'), '-v'],
+    env: test_env,
+    depends: [test_programs, agent_lib, cli_exe],
+    timeout: 900,
+  )
+endforeach
