@@ -7,3 +7,5 @@ foreach name : ['captures', 'counters', 'files']
   test('db-' + name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: db_fixture_dep),
     env: test_env, timeout: 180)
 endforeach
+
+test('db-formats', test_python, args: [files('test_formats.py'), '-v'], env: test_env, timeout: 180)

@@ -12,7 +12,7 @@ DEMO = [support.DEMO, "--offscreen", "--deterministic", "--size", "96x54"]
 
 
 def case(name, argument=""):
-    """The command line of a small GL program; see tests/programs/cases/frames.c."""
+    """A program of tests/programs/cases. `frames` presents 4 times; its exit ends a 5th frame."""
     return [support.PROGRAMS / "gl-cases", name, "--argument", argument]
 
 

@@ -57,13 +57,13 @@ class RecordTest(TestCase):
         self.record("--frame", 3, "--", *case("frames"))
         result = query("counters", self.session)
         values = {counter["id"]: counter["values"] for counter in result["counters"]}
-        self.assertEqual(result["frames"], [1, 2, 3, 4])
-        self.assertEqual(values["draw_calls"], [1, 2, 3, 4])
+        self.assertEqual(result["frames"], [1, 2, 3, 4, 5])
+        self.assertEqual(values["draw_calls"], [1, 2, 3, 4, 0])
         self.assertGreater(values["frame_time"][1], 0)
         self.assertIsNone(values["frame_time"][2])
 
         rows = list(csv.DictReader(io.StringIO(cli("counters", self.session, "--csv").stdout)))
-        self.assertEqual([row["draw_calls"] for row in rows], ["1", "2", "3", "4"])
+        self.assertEqual([row["draw_calls"] for row in rows], ["1", "2", "3", "4", "0"])
         self.assertEqual(rows[2]["frame_time"], "")
         self.assertIn("frame_time (ms)", cli("counters", self.session).stdout)
         self.assert_error(cli("counters", self.session, "--surface", 9, status=2), "no surface 9")
@@ -78,7 +78,7 @@ class RecordTest(TestCase):
         script = self.script(f"printf 'one \"\\037\\033[0m\\377\\n'; echo two >&2\n"
                              f"{shell(case('frames'))} >/dev/null; printf three")
         result = self.record("--json", "--", script)
-        self.assertEqual(json.loads(result.stdout)["frames"], 4)
+        self.assertEqual(json.loads(result.stdout)["frames"], 5)
         self.assertIn("three", result.stderr)
         log = {(line["source"], line["text"]) for line in self.info()["runs"][0]["log"]}
         self.assertLessEqual({("stdout", 'one "\x1f\x1b[0m\ufffd'), ("stderr", "two"),
@@ -90,14 +90,14 @@ class RecordTest(TestCase):
         self.record("--frame", 2, "--",
                     self.script(f"{frames} &\n(sleep 0.5; exec setsid {frames}) &"))
         info = self.info()
-        self.assertEqual([run["frames"] for run in info["runs"]], [4, 4])
+        self.assertEqual([run["frames"] for run in info["runs"]], [5, 5])
         self.assertEqual(sorted(capture["run"] for capture in info["captures"]), [1, 2])
 
     def test_appends_and_replaces(self):
         self.record("--frame", 1, "--", *case("frames"))
         self.assert_error(self.record("--", *self.loop, status=2), "exists", "--append", "--force")
         self.record("--append", "--frames", 9, "--", *self.loop)
-        self.assertEqual([run["frames"] for run in self.info()["runs"]], [4, 9])
+        self.assertEqual([run["frames"] for run in self.info()["runs"]], [5, 9])
         self.assertEqual(query("counters", self.session)["run"], 1)
         self.record("--force", "--frames", 2, "--", *self.loop)
         self.assertEqual((self.info()["frames"], self.info()["captures"]), (2, []))

@@ -76,11 +76,11 @@ class ProgramTest(TestCase):
     def test_exits_with_a_failure(self):
         self.assert_error(self.record("--", "sh", "-c", '"$@"; exit 3', "sh", *case("frames"),
                                       status=2), "exited with status 3")
-        self.assertEqual(self.info()["frames"], 4)
+        self.assertEqual(self.info()["frames"], 5)
 
     def test_ends_before_the_frame(self):
-        self.assert_error(self.record("--frame", "4,5", "--", *case("frames"), status=2),
-                          "after 4 frames", "frame 5")
+        self.assert_error(self.record("--frame", "4,6", "--", *case("frames"), status=2),
+                          "after 5 frames", "frame 6")
         self.assertEqual([capture["frame"] for capture in self.info()["captures"]], [4])
 
     def test_never_presents(self):
