@@ -89,6 +89,8 @@ ds_display_default(DsAspect aspect, const DsPixelFormat *format)
                                             : DS_CHANNELS_RGB,
       .white = 1,
       .auto_fit = aspect != DS_ASPECT_COLOR || integer,
+      .transfer = aspect == DS_ASPECT_COLOR && format->scalar >= DS_SCALAR_F16 ? DS_TRANSFER_ENCODE
+                                                                               : DS_TRANSFER_STORED,
   };
 }
 

@@ -177,6 +177,19 @@ pick_change(DsImageReader *reader, const DsEvent *event, const DsImageRef *ref, 
   return pick_pixels(image, &area, sample_grid(&area, *size), error);
 }
 
+/* Dims what stayed the same and lifts what changed, so that even a black shape stands out. */
+static void
+pick_out_change(guint8 *pixels, const DsImage *before, const DsImage *after)
+{
+  const gsize size = ds_pixel_format_size(&after->format);
+
+  for (gsize i = 0; i < (gsize)after->width * after->height; i++) {
+    const gboolean same = memcmp(before->pixels + i * size, after->pixels + i * size, size) == 0;
+    for (guint8 *value = pixels + 4 * i; value < pixels + 4 * i + 3; value++)
+      *value = (guint8)(same ? *value / 7 + 8 : 64 + *value * 3 / 4);
+  }
+}
+
 DsBitmap *
 ds_thumbnail_of_change(DsImageReader *reader, guint event, guint width, guint height,
                        GError **error)
@@ -200,13 +213,9 @@ ds_thumbnail_of_change(DsImageReader *reader, guint event, guint width, guint he
     return NULL;
 
   g_autoptr(DsBitmap) bitmap = ds_display_convert(after, NULL);
-  const gsize count = (gsize)after->width * after->height,
-              pixel_size = ds_pixel_format_size(&after->format);
-  g_autofree guint8 *pixels = g_memdup2(g_bytes_get_data(bitmap->pixels, NULL), count * 4);
+  g_autofree guint8 *pixels =
+      g_memdup2(g_bytes_get_data(bitmap->pixels, NULL), g_bytes_get_size(bitmap->pixels));
   if (before && before->stride == after->stride && before->height == after->height)
-    for (gsize i = 0; i < count; i++)
-      if (memcmp(before->pixels + i * pixel_size, after->pixels + i * pixel_size, pixel_size) == 0)
-        for (gsize c = 0; c < 3; c++)
-          pixels[4 * i + c] = (guint8)(pixels[4 * i + c] / 5 + 12);
+    pick_out_change(pixels, before, after);
   return shrink(pixels, (Size){after->width, after->height}, size);
 }

@@ -129,7 +129,8 @@ get_effect(Follower *follower, guint number)
     g_autoptr(DsValue) state = ds_capture_read_state(follower->inquiry->capture, number, NULL);
     DsValue *target = output ? ds_draw_find_target(state, output->name) : NULL;
 
-    if (ds_draw_count_unmasked(target) < 3 || event->kind == DS_EVENT_DISPATCH)
+    if (ds_draw_count_unmasked(target) < 3 || event->kind == DS_EVENT_DISPATCH ||
+        ds_value_get_boolean(state, "raster_operations.logic_op", FALSE))
       successor->effect = DS_BLEND_KEEPS;
     else if (event->kind == DS_EVENT_DRAW || event->kind == DS_EVENT_PIXELS ||
              event->kind == DS_EVENT_LIST)

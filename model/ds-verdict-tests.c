@@ -30,22 +30,6 @@ shader_mentions(DsValue *state, DsStage stage, const char *identifier)
                           identifier);
 }
 
-/* Whether any stage has a switch on whose name ends so. */
-static gboolean
-has_switch_on(DsValue *state, const char *ending)
-{
-  for (guint i = 0; i < ds_value_get_n_children(state); i++) {
-    DsValue *stage = ds_value_get_child(state, i);
-    for (guint j = 0; j < ds_value_get_n_children(stage); j++) {
-      DsValue *value = ds_value_get_child(stage, j);
-      if (ds_value_get_kind(value) == DS_NODE_BOOL && ds_value_get_boolean(value, NULL, FALSE) &&
-          g_str_has_suffix(ds_value_get_name(value), ending))
-        return TRUE;
-    }
-  }
-  return FALSE;
-}
-
 /* False if no pixel is left, with the cause added. */
 static gboolean
 find_area(Tests *tests)
@@ -97,12 +81,7 @@ may_cull(const Tests *tests)
 static gboolean
 has_clip_planes(DsValue *state)
 {
-  DsValue *planes = ds_value_lookup(state, "vertex.clip_distances");
-  gboolean any = FALSE;
-
-  for (guint i = 0; i < ds_value_get_n_numbers(planes); i++)
-    any |= ds_value_get_number(planes, i) != 0 || ds_value_get_kind(planes) == DS_NODE_ARRAY;
-  return any || ds_value_get_n_children(planes) > 0 ||
+  return ds_value_get_n_children(ds_value_lookup(state, "vertex.clip_distances")) > 0 ||
          shader_mentions(state, DS_STAGE_VERTEX, "gl_CullDistance");
 }
 
@@ -173,6 +152,16 @@ check_primitives(Tests *tests)
   return !none_left;
 }
 
+static gboolean
+has_sample_filter(const Tests *tests)
+{
+  return ds_value_get_boolean(tests->operations, "alpha_to_coverage", FALSE) ||
+         ds_value_get_boolean(tests->operations, "sample_coverage", FALSE) ||
+         ds_value_get_boolean(tests->operations, "sample_mask", FALSE) ||
+         ds_value_get_boolean(tests->rasterizer, "polygon_stipple", FALSE) ||
+         ds_value_get_boolean(tests->rasterizer, "line_stipple", FALSE);
+}
+
 static void
 check_discard(Tests *tests)
 {
@@ -200,10 +189,10 @@ check_discard(Tests *tests)
     ds_inquiry_add_cause(
         inquiry, DS_CAUSE_DISCARDED, FALSE,
         _("The source of its fragment shader is not known, so it may discard fragments."));
-  else if (has_switch_on(state, "alpha_to_coverage") || has_switch_on(state, "sample_coverage") ||
-           has_switch_on(state, "sample_mask"))
-    ds_inquiry_add_cause(inquiry, DS_CAUSE_DISCARDED, FALSE,
-                         _("Alpha to coverage or a sample mask is on, and can drop every sample."));
+  else if (has_sample_filter(tests))
+    ds_inquiry_add_cause(
+        inquiry, DS_CAUSE_DISCARDED, FALSE,
+        _("Alpha to coverage, a sample mask or a stipple is on, and can drop every sample."));
 }
 
 /* An attachment as the draw found it, if every sample of it is known exactly. */
@@ -305,6 +294,13 @@ check_depth(Tests *tests)
   const char *function = ds_value_get_string(tests->operations, "depth_func") ?: "?";
   const DsRect *area = &tests->area;
 
+  if (output && tests->none_passed &&
+      ds_value_get_boolean(tests->operations, "depth_bounds_test", FALSE)) {
+    ds_inquiry_add_cause(
+        inquiry, DS_CAUSE_DEPTH_FAILED, FALSE,
+        _("The depth bounds test is on, and the stored depths may lie outside its bounds."));
+    return;
+  }
   if (!output || !ds_value_get_boolean(tests->operations, "depth_test", FALSE) ||
       g_str_equal(function, "GL_ALWAYS"))
     return;
@@ -342,7 +338,7 @@ check_depth(Tests *tests)
   const DsCoverage *at = &tests->coverage;
   if (!depth || !tests->has_coverage || !at->has_pixel ||
       shader_mentions(inquiry->state, DS_STAGE_FRAGMENT, "gl_FragDepth") ||
-      has_switch_on(inquiry->state, "polygon_offset_fill")) {
+      ds_value_get_boolean(tests->rasterizer, "polygon_offset_fill", FALSE)) {
     ds_inquiry_add_cause(
         inquiry, DS_CAUSE_DEPTH_FAILED, FALSE,
         _("The depth test is on, with %s, and the draw may lie behind what was drawn before."),

@@ -63,7 +63,8 @@ parse_display(const Options *options, DsDisplay *display, GError **error)
                 options->range);
     return FALSE;
   }
-  display->transfer = ds_cli_find_choice(options->transfer, transfers);
+  if (options->transfer)
+    display->transfer = ds_cli_find_choice(options->transfer, transfers);
   return ds_cli_parse_choice("--srgb", options->transfer, transfers, error) &&
          ds_cli_parse_choice("--overlay", options->overlay, overlays, error);
 }

@@ -129,7 +129,7 @@ class CleanDemo(DemoCapture):
             (["resources"], "Camera"), (["geometry", "--event", sun], "a_position"),
             (["buffer", "--event", sun], "Frame"), (["constant", "--event", sun], "uniform Frame"),
             (["why", "--event", sun], "Evidence"), (["advise"], "No advice"),
-            (["history", "--at", "5,5"], "glDraw"),
+            (["history", "--event", sun, "--at", "5,5"], "glDraw"),
         ]:
             with self.subTest(arguments=arguments):
                 self.assertIn(expected, cli(arguments[0], self.session, *arguments[1:]).stdout)
