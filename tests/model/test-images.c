@@ -122,8 +122,8 @@ test_thumbnails_keep_shape_and_pick_out_a_change(Fixture *fixture, gconstpointer
   g_assert_cmpuint(whole->width, ==, 20);
   g_assert_cmpuint(whole->height, ==, 10);
   g_assert_cmpuint(pixels[0], <, grey[0]);
-  g_assert_cmpuint(pixels[4 * (change->height / 2 + 4) * change->width + 2 * change->width], ==,
-                   255);
+  const gsize in_square = (change->height / 2 + 4) * change->width + change->width / 2;
+  g_assert_cmpuint(pixels[4 * in_square], ==, 255);
   g_assert_null(ds_thumbnail_of_change(reader, 4, 80, 40, NULL));
 }
 
