@@ -2,6 +2,10 @@
  * link takes the lock again. */
 #include "db/ds-database-private.h"
 
+#include <math.h>
+
+#include "db/ds-numbers.h"
+
 static GPtrArray *
 new_bytes_array(void)
 {
@@ -100,6 +104,34 @@ rows_as_values(DsSql *sql, sqlite3_stmt *row)
   return values;
 }
 
+static void
+time_surface(DsSql *sql, const DsRunInfo *run, DsSurfaceInfo *surface)
+{
+  DsSqlValue number = SQL_INT(run->number), id = SQL_INT(surface->surface);
+  DsSqlValue counter = SQL_INT(ds_run_info_find_counter(run, "frame_time"));
+  double first[DS_CHUNK_FRAMES];
+
+  sqlite3_stmt *row = ds_sql_query(sql,
+                                   "SELECT total(count), total(sum) FROM counter_summary "
+                                   "WHERE run = ? AND surface = ? AND counter = ? AND level = ?",
+                                   number, id, counter, SQL_INT(DS_SUMMARY_LEVELS - 1));
+  if (!ds_sql_next(sql, row))
+    return;
+  surface->timed_frames = (guint64)sqlite3_column_int64(row, 0);
+  surface->timed_seconds = sqlite3_column_double(row, 1) / 1000;
+
+  row = ds_sql_query(sql,
+                     "SELECT samples FROM counter_chunk "
+                     "WHERE run = ? AND surface = ? AND counter = ? AND chunk = 0",
+                     number, id, counter);
+  if (surface->timed_frames > 0 && ds_sql_next(sql, row) &&
+      ds_numbers_parse((const char *)sqlite3_column_text(row, 0), first, DS_CHUNK_FRAMES) > 0 &&
+      !isnan(first[0])) {
+    surface->timed_frames--;
+    surface->timed_seconds -= first[0] / 1000;
+  }
+}
+
 static gboolean
 describe_run(DsDatabase *self, DsRunInfo *run, GError **error)
 {
@@ -134,9 +166,13 @@ describe_run(DsDatabase *self, DsRunInfo *run, GError **error)
                                    "WHERE run = ? ORDER BY frames DESC, surface",
                                    number);
   while (ds_sql_next(sql, row)) {
-    DsSurfaceInfo surface = {(guint)sqlite3_column_int64(row, 0),
-                             (guint64)sqlite3_column_int64(row, 1), sqlite3_column_double(row, 2),
-                             sqlite3_column_double(row, 3)};
+    DsSurfaceInfo surface = {
+        .surface = (guint)sqlite3_column_int64(row, 0),
+        .frames = (guint64)sqlite3_column_int64(row, 1),
+        .first_time = sqlite3_column_double(row, 2),
+        .last_time = sqlite3_column_double(row, 3),
+    };
+    time_surface(sql, run, &surface);
     g_array_append_val(run->surfaces, surface);
   }
   run->contexts = finish_records(

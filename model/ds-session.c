@@ -206,8 +206,9 @@ ds_run_info_find_counter(const DsRunInfo *run, const char *id)
 double
 ds_surface_info_get_rate(const DsSurfaceInfo *surface)
 {
-  double seconds = surface->last_time - surface->first_time;
-  return surface->frames > 1 && seconds > 0 ? (double)(surface->frames - 1) / seconds : NAN;
+  return surface->timed_frames > 0 && surface->timed_seconds > 0
+             ? (double)surface->timed_frames / surface->timed_seconds
+             : NAN;
 }
 
 void

@@ -26,6 +26,9 @@ typedef struct {
   guint surface;
   guint64 frames; /* the samples stored */
   double first_time, last_time;
+  /* The frames that have a `frame_time`, but for the first, which includes start-up. */
+  guint64 timed_frames;
+  double timed_seconds;
 } DsSurfaceInfo;
 
 /* One process, from when a host attached to it. */
@@ -182,7 +185,7 @@ void ds_log_line_free(DsLogLine *line);
 /* The position of the counter `id`, or -1. */
 int ds_run_info_find_counter(const DsRunInfo *run, const char *id);
 
-/* Frames per second over the whole run; NaN with fewer than two frames. */
+/* Frames per second over the whole run, captured frames left out; NaN if no frame was timed. */
 double ds_surface_info_get_rate(const DsSurfaceInfo *surface);
 
 /* Adds the values that `other` stands for. */

@@ -41,9 +41,13 @@ test_surfaces_have_their_own_rates(Fixture *f, gconstpointer data)
   guint run = fixture_begin_run(f), frame = 0;
 
   for (guint tick = 0; tick <= 60; tick++) {
-    put_frame(&f->stream, ++frame, 2, tick / 60.0, 1, 1);
+    put_frame(&f->stream, ++frame, 2, tick / 60.0,
+              tick == 0   ? 900
+              : tick == 9 ? NAN
+                          : 1000 / 60.0,
+              1);
     if (tick % 3 == 0)
-      put_frame(&f->stream, ++frame, 1, tick / 60.0, 1, 1);
+      put_frame(&f->stream, ++frame, 1, tick / 60.0, 50, 1);
   }
   fixture_feed(f, run);
 
@@ -51,8 +55,8 @@ test_surfaces_have_their_own_rates(Fixture *f, gconstpointer data)
   const DsSurfaceInfo *surfaces = (const DsSurfaceInfo *)info->surfaces->data;
   g_assert_true(info->live && info->frames == frame && info->surfaces->len == 2);
   g_assert_cmpuint(surfaces[0].surface, ==, 2);
-  g_assert_cmpfloat(ds_surface_info_get_rate(&surfaces[0]), ==, 60);
-  g_assert_cmpfloat(ds_surface_info_get_rate(&surfaces[1]), ==, 20);
+  g_assert_cmpfloat_with_epsilon(ds_surface_info_get_rate(&surfaces[0]), 60, 1e-9);
+  g_assert_cmpfloat_with_epsilon(ds_surface_info_get_rate(&surfaces[1]), 20, 1e-9);
   g_assert_cmpint(ds_run_info_find_counter(info, "draw_calls"), ==, 1);
 }
 
