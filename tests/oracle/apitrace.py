@@ -18,7 +18,7 @@ from oracle import OracleError
 
 PRESENT = r"glXSwapBuffers|eglSwapBuffers\w*"
 DRAW = (r"gl(?:Multi)?Draw(?:Arrays|Elements|RangeElements|TransformFeedback|Tex[sifx])\w*"
-        r"|glCallLists?|glRect[sifd]v?|glEvalMesh[12]")
+        r"|glCallLists?|glDrawPixels|glRect[sifd]v?|glEvalMesh[12]")
 BRACKET = r"glBegin|glEnd|glNewList|glEndList"
 
 
