@@ -49,6 +49,11 @@ set_picture(DsSheet *sheet, DsSheetRow *row, DsImageRef image)
   if (resource == NULL)
     return;
   row->image = image;
+  /* A window is one resource for all its aspects, and its format is that of its colour. */
+  if (resource->kind == DS_RESOURCE_WINDOW && image.aspect != DS_ASPECT_COLOR) {
+    g_free(row->detail);
+    row->detail = g_strdup_printf("%u×%u", resource->width, resource->height);
+  }
   if (image.level > 0)
     append_detail(row, level);
   if (resource->layers > 1) {

@@ -256,7 +256,6 @@ ds_page_add_raster_operations(DsSheet *sheet, DsValue *operations)
   gboolean constant = FALSE;
   DsValue *targets;
 
-  add_framebuffer(sheet);
   targets = ds_page_take_list(sheet, operations, "targets");
   for (guint i = 0; i < ds_value_get_n_children(targets); i++) {
     add_blending(sheet, ds_value_get_child(targets, i), ds_value_get_n_children(targets) > 1);
@@ -274,6 +273,7 @@ ds_page_add_raster_operations(DsSheet *sheet, DsValue *operations)
     ds_sheet_add_fields(sheet, operations, rare[i][0]);
     ds_sheet_add_fields_if(sheet, is_on(operations, rare[i][0][0].path), operations, rare[i][1]);
   }
+  add_framebuffer(sheet);
   ds_sheet_add_section(sheet, _("Clear Values"));
   ds_sheet_add_fields_if(sheet, FALSE, operations, ds_page_clear_fields);
 }

@@ -59,7 +59,9 @@ add_constants_link(DsSheet *sheet, guint stages)
 
       if (is_used_by(member, stages)) {
         count++;
-        changed += ds_sheet_take_all(sheet, member, "value") ? 1 : 0;
+        changed += ds_state_diff_get_previous(sheet->diff, ds_value_lookup(member, "value")) != NULL
+                       ? 1
+                       : 0;
       }
     }
   }

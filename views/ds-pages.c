@@ -43,8 +43,10 @@ ds_page_add_binding(DsSheet *sheet, const char *label, DsValue *range)
   g_autofree char *size = g_format_size((guint64)MAX(ds_value_get_int(range, "size", 0), 0));
   g_autofree char *offset = ds_sheet_format_node(sheet, ds_value_lookup(range, "offset"));
 
-  if (row->link.resource != 0)
+  if (row->link.resource != 0 && ds_value_get_int(range, "size", 0) > 0)
     row->detail = g_strdup_printf(_("%s at offset %s"), size, offset);
+  else if (row->link.resource != 0)
+    row->detail = g_strdup(_("The whole buffer"));
   row->changed |= ds_sheet_take_all(sheet, range, "binding offset size");
   return row;
 }

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ds-error.h"
 #include "model/ds-selection.h"
 #include "model/ds-worker.h"
 #include "views/ds-inspector-util.h"
@@ -56,15 +57,20 @@ write_pages(gpointer data, GCancellable *cancellable, GError **error)
   const DsEventRequest *request = data;
   const DsEvent *event = ds_capture_get_event(request->capture, request->event);
   gboolean staged = event->kind == DS_EVENT_DRAW || event->kind == DS_EVENT_DISPATCH;
-  DsStateDiff *diff =
+  g_autoptr(DsStateDiff) diff =
       ds_state_diff_new_for_event(request->capture, request->event, staged ? error : NULL);
   Pages *pages;
 
   if (diff == NULL && staged)
     return NULL;
+  if (staged && ds_value_get_missing(ds_state_diff_get_state(diff), NULL) != NULL) {
+    g_set_error_literal(error, DS_ERROR, DS_ERROR_UNAVAILABLE,
+                        ds_value_get_missing(ds_state_diff_get_state(diff), NULL));
+    return NULL;
+  }
   pages = g_new0(Pages, 1);
   pages->capture = g_object_ref(request->capture);
-  pages->diff = diff != NULL ? diff : ds_state_diff_new(NULL, NULL);
+  pages->diff = diff != NULL ? g_steal_pointer(&diff) : ds_state_diff_new(NULL, NULL);
 
   if (!staged) {
     pages->operation = ds_sheet_new(pages->capture, request->event, pages->diff);
@@ -72,11 +78,11 @@ write_pages(gpointer data, GCancellable *cancellable, GError **error)
     return pages;
   }
 
-  pages->stages = ds_pipeline_get_stages(event, ds_state_diff_get_state(diff));
+  pages->stages = ds_pipeline_get_stages(event, ds_state_diff_get_state(pages->diff));
   for (DsStage stage = 0; stage < DS_N_STAGES; stage++) {
     if (ds_stage_get_page(stage) == stage &&
         (stage == DS_STAGE_COMPUTE) == (event->kind == DS_EVENT_DISPATCH)) {
-      pages->sheets[stage] = ds_sheet_new(pages->capture, request->event, diff);
+      pages->sheets[stage] = ds_sheet_new(pages->capture, request->event, pages->diff);
       ds_page_write_stage(pages->sheets[stage], stage, (pages->stages & 1U << stage) != 0);
     }
   }

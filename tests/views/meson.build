@@ -34,3 +34,10 @@ test('event-list',
         'ADW_DISABLE_PORTAL': '1'},
   timeout: 180,
 )
+
+test('inspectors', test_python,
+  args: [files('test_inspectors.py'), '-v'],
+  env: test_env,
+  depends: [agent_lib, cli_exe, compiled_schemas, inspected_scene, workbench_exe],
+  timeout: 900,
+)
