@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ds-error.h"
 #include "model/ds-selection.h"
 #include "model/ds-worker.h"
 #include "views/ds-constant-row.h"
@@ -49,7 +50,13 @@ static gpointer
 read_constants(gpointer data, GCancellable *cancellable, GError **error)
 {
   const DsEventRequest *request = data;
+  g_autoptr(DsValue) state = ds_capture_read_state(request->capture, request->event, NULL);
+  const char *missing = ds_value_get_missing(state, "constants");
 
+  if (missing != NULL) {
+    g_set_error_literal(error, DS_ERROR, DS_ERROR_UNAVAILABLE, missing);
+    return NULL;
+  }
   return ds_constants_read(request->capture, request->event, error);
 }
 

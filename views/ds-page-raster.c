@@ -122,13 +122,14 @@ ds_page_add_rasterizer(DsSheet *sheet, DsValue *rasterizer)
                          sample_fields);
 }
 
+/* Its spaces do not break, so that a long formula wraps between its terms. */
 static char *
 format_blend_term(const char *operand, const char *factor)
 {
   if (g_str_equal(factor, "ZERO"))
     return g_strdup("0");
   return g_str_equal(factor, "ONE") ? g_strdup(operand)
-                                    : g_strdup_printf("%s × %s", operand, factor);
+                                    : g_strdup_printf("%s\u00a0×\u00a0%s", operand, factor);
 }
 
 /* Takes the source factor, the destination factor and the equation. */

@@ -33,7 +33,8 @@ paint_region(GtkWidget *widget, GtkSnapshot *snapshot, int region, const graphen
                       ? ds_paint_foreground(widget, 0.45f)
                       : ds_paint_named_color(widget, region == VIEWPORT ? "blue_3" : "orange_3", 1);
 
-  ds_paint_frame(snapshot, area, region == TARGET ? 1 : 2, &color);
+  /* The scissor box is often the viewport, and must not hide it. */
+  ds_paint_frame(snapshot, area, region == VIEWPORT ? 3 : 1, &color);
   color.alpha = region == TARGET ? 0.07f : 0.16f;
   gtk_snapshot_append_color(snapshot, &color, area);
 }

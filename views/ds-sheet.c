@@ -430,5 +430,6 @@ ds_sheet_to_text(DsSheet *self, gboolean with_unused)
       g_string_append_printf(text, " (%s)", row->detail);
     g_string_append_c(text, '\n');
   }
+  g_string_replace(text, "\u00a0", " ", 0);
   return g_string_free(text, FALSE);
 }

@@ -218,6 +218,7 @@ ds_table_class_init(DsTableClass *klass)
   G_OBJECT_CLASS(klass)->dispose = ds_table_dispose;
   row_changed_signal = g_signal_new("row-changed", DS_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                     NULL, G_TYPE_NONE, 0);
+  gtk_widget_class_set_css_name(widget_class, "numbertable");
   gtk_widget_class_install_action(widget_class, "table.copy-row", NULL, copy_row);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy-row",
                                       NULL);
