@@ -57,7 +57,8 @@ get_title(DsEventRow *self)
 
   const char *label = ds_event_outline_get_label(event);
   g_autofree char *call = ds_event_describe(event);
-  return label ? g_strdup_printf("%s · %s", label, call) : g_steal_pointer(&call);
+  return label && g_strcmp0(label, event->pass->name) != 0 ? g_strdup_printf("%s · %s", label, call)
+                                                           : g_steal_pointer(&call);
 }
 
 static char *
@@ -175,7 +176,7 @@ paint_second_line(DsEventRow *self, GtkSnapshot *snapshot, int left, int right, 
   g_autofree char *subtitle = get_subtitle(self);
   GdkRGBA dim = ds_paint_foreground(widget, 0.7F);
 
-  if (row->pixels_changed >= 0 || is_draw)
+  if (row->pixels_changed > 0 || is_draw)
     paint_figure(self, snapshot, row->pixels_changed, right, y,
                  is_draw && row->pixels_changed == 0
                      ? ds_paint_named_color(widget, "warning_color", 1)
@@ -358,6 +359,22 @@ update_accessible_name(DsEventRow *self)
                                  -1);
 }
 
+static void
+update_thumbnail(DsEventRow *self)
+{
+  const DsEvent *event = self->row.event;
+
+  if (!is_heading(self) && event->pixels_changed > 0) {
+    ds_image_thumbnail_set_change(self->thumbnail, self->capture, event->number);
+  } else if (!is_heading(self) && event->kind == DS_EVENT_PRESENT && event->n_outputs > 0) {
+    DsImageRef image = ds_output_get_image(ds_event_get_main_output(event), event->number);
+
+    ds_image_thumbnail_set_image(self->thumbnail, self->capture, &image);
+  } else {
+    ds_image_thumbnail_clear(self->thumbnail);
+  }
+}
+
 void
 ds_event_row_set(DsEventRow *self, DsCapture *capture, const DsOutlineRow *row, gboolean bookmarked)
 {
@@ -366,10 +383,7 @@ ds_event_row_set(DsEventRow *self, DsCapture *capture, const DsOutlineRow *row, 
   g_set_object(&self->capture, capture);
   self->row = *row;
   self->bookmarked = bookmarked;
-  if (!is_heading(self) && row->pixels_changed > 0)
-    ds_image_thumbnail_set_change(self->thumbnail, capture, row->event->number);
-  else
-    ds_image_thumbnail_clear(self->thumbnail);
+  update_thumbnail(self);
   update_accessible_name(self);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }

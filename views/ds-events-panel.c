@@ -39,7 +39,7 @@ struct _DsEventsPanel {
   GtkEditable *search;
   GtkWidget *header;
   GtkListView *list;
-  GtkLabel *status;
+  GtkLabel *status, *place;
 
   DsWorker *worker;
   DsRowModel *model;
@@ -202,6 +202,16 @@ run_query(DsEventsPanel *self)
   }
 }
 
+/* The headings above the selected event may be far out of sight. */
+static void
+show_place(DsEventsPanel *self)
+{
+  const DsEvent *event = ds_selection_get_event_info(get_selection(self));
+  g_autofree char *groups = event ? ds_event_get_group_path(event) : NULL;
+
+  ds_label_show_text(self->place, !event || *groups ? groups : event->pass->name);
+}
+
 static void
 ds_events_panel_update(DsPanel *panel, DsChange changes)
 {
@@ -226,8 +236,10 @@ ds_events_panel_update(DsPanel *panel, DsChange changes)
   else if (n_bookmarks != self->n_bookmarks)
     ds_row_model_reset(self->model, self->rows->len);
   self->n_bookmarks = n_bookmarks;
-  if (changes & DS_CHANGE_EVENT)
+  if (changes & DS_CHANGE_EVENT) {
     follow_selection(self);
+    show_place(self);
+  }
 }
 
 static void
@@ -544,6 +556,7 @@ ds_events_panel_class_init(DsEventsPanelClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsEventsPanel, header);
   gtk_widget_class_bind_template_child(widget_class, DsEventsPanel, list);
   gtk_widget_class_bind_template_child(widget_class, DsEventsPanel, status);
+  gtk_widget_class_bind_template_child(widget_class, DsEventsPanel, place);
   gtk_widget_class_bind_template_callback(widget_class, on_list_key);
   gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
   gtk_widget_class_bind_template_callback(widget_class, on_search_activated);

@@ -101,6 +101,15 @@ change_transfer(GSimpleAction *action, GVariant *state, gpointer data)
   ds_image_panel_reload(self);
 }
 
+static void
+change_srgb(GSimpleAction *action, GVariant *state, gpointer data)
+{
+  DsImagePanel *self = data;
+
+  self->display->transfer = g_variant_get_boolean(state) ? DS_TRANSFER_ENCODE : DS_TRANSFER_STORED;
+  ds_image_panel_reload(self);
+}
+
 /* Switching it off keeps the range that it last found. */
 static void
 change_auto_fit(GSimpleAction *action, GVariant *state, gpointer data)
@@ -251,6 +260,7 @@ ds_image_panel_sync_actions(DsImagePanel *self)
                 g_variant_new_boolean(i < n_channels && display->channels & 1U << i));
   sync_action(self, "solo", n_channels > 1, NULL);
   sync_action(self, "transfer", shown, g_variant_new_string(transfer_names[display->transfer]));
+  sync_action(self, "srgb", shown, g_variant_new_boolean(display->transfer == DS_TRANSFER_ENCODE));
   sync_action(self, "auto-fit", shown, g_variant_new_boolean(display->auto_fit));
   sync_action(self, "reset-range", shown, NULL);
   sync_action(self, "export", shown, NULL);
@@ -272,6 +282,7 @@ ds_image_panel_init_actions(DsImagePanel *self)
        .parameter_type = "s",
        .state = "'stored'",
        .change_state = change_transfer},
+      {.name = "srgb", .state = "false", .change_state = change_srgb},
       {.name = "range", .state = "false", .change_state = change_option},
       {.name = "auto-fit", .state = "false", .change_state = change_auto_fit},
       {.name = "reset-range", .activate = reset_range},
@@ -324,6 +335,7 @@ ds_image_panel_install_shortcuts(GtkWidgetClass *widget_class)
       {"<Shift>g", "image.solo::green"},
       {"<Shift>b", "image.solo::blue"},
       {"<Shift>a", "image.solo::alpha"},
+      {"s", "image.srgb"},
       {"h", "image.range"},
       {"n", "image.auto-fit"},
       {"o", "image.next-overlay"},
