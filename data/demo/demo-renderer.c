@@ -24,6 +24,7 @@ typedef struct {
 } Material;
 
 static const Material materials[DEMO_N_BATCHES] = {
+    [DEMO_BATCH_DAIS] = {"Dais", DEMO_SHAPE_COLUMN, DEMO_TEXTURE_MARBLE, 0.6f, 0.12f, 0, true},
     [DEMO_BATCH_TERRACE] = {"Terrace", DEMO_SHAPE_COLUMN, DEMO_TEXTURE_MARBLE, 0.6f, 0.12f, 0,
                             true},
     [DEMO_BATCH_CLIFFS] = {"Basalt columns", DEMO_SHAPE_COLUMN, DEMO_TEXTURE_STONE, 0.35f, 0.05f, 0,
@@ -194,6 +195,14 @@ draw_instanced(DemoRenderer *self, DemoBatch batch)
 }
 
 static void
+draw_all_at_once(DemoRenderer *self, DemoBatch batch)
+{
+  demo_gl_push_group(materials[batch].name);
+  draw_instanced(self, batch);
+  demo_gl_pop_group();
+}
+
+static void
 draw_one_by_one(DemoRenderer *self, DemoBatch batch)
 {
   demo_gl_push_group(materials[batch].name);
@@ -245,8 +254,8 @@ draw_reflection(DemoRenderer *self)
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
   demo_gl_bind_texture(1, self->shadow_map.texture);
   demo_gl_bind_texture(2, self->textures[DEMO_TEXTURE_NOISE]);
-  /* Seen from below, the island hides the pedestal. */
-  for (int i = 0; i <= DEMO_BATCH_LANTERNS; i++)
+  /* Seen from below, the island hides the dais and the pedestal. */
+  for (int i = DEMO_BATCH_TERRACE; i <= DEMO_BATCH_LANTERNS; i++)
     if (i != DEMO_BATCH_PEDESTAL)
       draw_instanced(self, i);
   draw_backdrop(self);
@@ -287,11 +296,10 @@ draw_scene(DemoRenderer *self)
   demo_gl_bind_frame_block(self->camera_block);
   demo_gl_set_raster(opaque);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-  for (int i = 0; i < DEMO_BATCH_SUN; i++)
+  draw_all_at_once(self, DEMO_BATCH_DAIS);
+  for (int i = DEMO_BATCH_TERRACE; i < DEMO_BATCH_SUN; i++)
     draw_one_by_one(self, i);
-  demo_gl_push_group(materials[DEMO_BATCH_LANTERNS].name);
-  draw_instanced(self, DEMO_BATCH_LANTERNS);
-  demo_gl_pop_group();
+  draw_all_at_once(self, DEMO_BATCH_LANTERNS);
   draw_lake(self);
   draw_backdrop(self);
 

@@ -1,6 +1,7 @@
 #include "data/demo/demo-scene.h"
 
 #define COLUMN_RADIUS 0.56f
+#define DAIS_RADIUS 2.2f
 #define TERRACE_RADIUS 4.3f
 #define TERRACE_HEIGHT 0.62f
 
@@ -63,6 +64,7 @@ arrange_island(DemoScene *scene)
       float shore = hypotf(top.x / 10.4f, (top.z + 0.6f) / (top.z > 0 ? 5.4f : 4.8f));
       bool terrace = from_centre < TERRACE_RADIUS && top.z > -2.2f;
       bool islet = shore < 1.4f && top.z > 0 && demo_random(row + 7, column) < 0.17f;
+      DemoBatch batch = terrace ? DEMO_BATCH_TERRACE : DEMO_BATCH_CLIFFS;
       float crystal_size = 0;
 
       for (size_t i = 0; i < G_N_ELEMENTS(crystals); i++)
@@ -71,13 +73,14 @@ arrange_island(DemoScene *scene)
       if (shore > 0.9f + 0.16f * jitter && !islet && !terrace && crystal_size == 0)
         continue;
 
+      if (from_centre < DAIS_RADIUS)
+        batch = DEMO_BATCH_DAIS;
       top.y =
           terrace
               ? TERRACE_HEIGHT - 0.2f * demo_smoothstep(3, 3.2f, from_centre) * (top.z > 0) +
                     0.03f * jitter
               : cliff_height(top.x, top.z, jitter) + 0.04f * sinf(scene->time * 0.8f - from_centre);
-      add(scene, terrace ? DEMO_BATCH_TERRACE : DEMO_BATCH_CLIFFS,
-          mat4_place(top, DEMO_TAU / 6 * (int)(jitter * 6), 0, COLUMN_RADIUS),
+      add(scene, batch, mat4_place(top, DEMO_TAU / 6 * (int)(jitter * 6), 0, COLUMN_RADIUS),
           vec3_scale(terrace ? white : (Vec3){0.5f, 0.55f, 0.68f}, shade));
       if (crystal_size > 0)
         add_crystals(scene, top, crystal_size);

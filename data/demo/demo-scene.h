@@ -10,6 +10,7 @@ enum {
 };
 
 typedef enum {
+  DEMO_BATCH_DAIS, /* the middle of the terrace, where the pedestal hides whole columns */
   DEMO_BATCH_TERRACE,
   DEMO_BATCH_CLIFFS,
   DEMO_BATCH_CRYSTALS,
