@@ -107,7 +107,10 @@ ds_registry_read(int pid, DsRegistryEntry *entry)
   read_field(text, "\nname=", entry->name, sizeof entry->name);
   read_field(text, "\nlaunch=", entry->launch, sizeof entry->launch);
   entry->pid = pid;
-  entry->port = (int)strtol(port, NULL, 10);
+  /* Not strtol(), whose symbol is newer than glibc 2.28 when built on 2.38 or later. */
+  entry->port = 0;
+  for (const char *digit = port; *digit >= '0' && *digit <= '9'; digit++)
+    entry->port = entry->port * 10 + (*digit - '0');
   return entry->port > 0 && entry->port <= UINT16_MAX;
 }
 

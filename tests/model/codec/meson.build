@@ -1,0 +1,2 @@
+test('codec', executable('test-codec', 'test-codec.c', dependencies: [codec_dep, gio_dep, m_dep]),
+  env: test_env, suite: 'model')
