@@ -4,6 +4,7 @@ zstd_dep = dependency('libzstd')
 codec_lib = static_library('codec',
   'ds-blob.c',
   'ds-buffer.c',
+  'ds-counter-table.c',
   'ds-pixel-format.c',
   'ds-tile.c',
   'ds-tree.c',

@@ -1,7 +1,7 @@
 #include "remote/agent/ds-frames.h"
 
 #include "remote/agent/capture/ds-capture.h"
-#include "remote/agent/ds-counters.h"
+#include "remote/agent/counters/ds-counters.h"
 #include "remote/agent/ds-process.h"
 #include "remote/agent/link/ds-outbox.h"
 #include "remote/agent/track/ds-count.h"

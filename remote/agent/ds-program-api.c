@@ -1,7 +1,7 @@
 #include "remote/agent/ds-program-api.h"
 
 #include "remote/agent/capture/ds-capture.h"
-#include "remote/agent/ds-counters.h"
+#include "remote/agent/counters/ds-counters.h"
 #include "remote/agent/ds-delimiter.h"
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/ds-process.h"

@@ -1,8 +1,8 @@
 #include "remote/agent/link/ds-commands.h"
 
 #include "remote/agent/capture/ds-capture.h"
+#include "remote/agent/counters/ds-counters.h"
 #include "remote/agent/ds-context.h"
-#include "remote/agent/ds-counters.h"
 #include "remote/agent/ds-delimiter.h"
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/ds-process.h"

@@ -1,4 +1,4 @@
-#include "remote/agent/ds-counters.h"
+#include "remote/agent/counters/ds-counters.h"
 
 #include "remote/agent/ds-context.h"
 #include "remote/agent/link/ds-outbox.h"
