@@ -113,6 +113,12 @@ ds_platform_find(const char *name)
 }
 
 static bool
+is_program(const DsElf *elf)
+{
+  return !elf->info.dlpi_name || !*elf->info.dlpi_name;
+}
+
+static bool
 is_gl_library(const DsElf *elf)
 {
   static const char *const functions[] = {
@@ -122,7 +128,7 @@ is_gl_library(const DsElf *elf)
   static const char *const names[] = {"_dri.so", "/libgallium", "/libnvidia-"};
   const char *path = elf->info.dlpi_name;
 
-  if (!path || !*path) /* the program itself */
+  if (is_program(elf))
     return false;
   for (size_t i = 0; i < DS_COUNT_OF(functions); i++)
     if (ds_elf_function(elf, functions[i]))
@@ -244,13 +250,27 @@ find_in_scope_of(const void *caller, const char *name)
   return found;
 }
 
+static bool
+is_in_program(const void *address)
+{
+  DsElf elf;
+  return ds_elf_open_at(&elf, address) && is_program(&elf);
+}
+
 void *
 ds_dlsym_intercept(void *handle, const char *name, const void *caller)
 {
   DsHook hook;
   ds_platform_rescan();
-  if (handle == RTLD_NEXT || !name || !find_hook(name, &hook) || defines(caller, name))
+  if (!name || !find_hook(name, &hook) || defines(caller, name))
     return NULL;
+
+  /* Only the real dlsym() knows what comes next after a library. After the program, which does not
+   * define the name, that is the same as the default. */
+  if (handle == RTLD_NEXT && !is_in_program(caller))
+    return NULL;
+  if (handle == RTLD_NEXT)
+    handle = RTLD_DEFAULT;
 
   void *real = ds_real_dlsym(handle, name);
   if (!real && handle == RTLD_DEFAULT)
