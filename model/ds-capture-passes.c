@@ -21,6 +21,7 @@ typedef struct {
   const DsGroup *group;  /* the innermost that holds all such events */
   DsOutput targets[MAX_TARGETS];
   guint n_targets;
+  gboolean draws, blits;
 } OpenPass;
 
 static Work
@@ -94,6 +95,8 @@ join(OpenPass *pass, const DsEvent *event, Work work)
   pass->group = pass->leader ? common_group(pass->group, event->group) : event->group;
   pass->leader = pass->leader ? pass->leader : event;
   pass->work = work;
+  pass->blits |= event->kind == DS_EVENT_BLIT;
+  pass->draws |= event->kind != DS_EVENT_BLIT && event->kind != DS_EVENT_CLEAR;
   for (guint i = 0; i < event->n_outputs && pass->n_targets < MAX_TARGETS; i++)
     if (ds_output_is_attachment(&event->outputs[i]) && !find_target(pass, event->outputs[i].name))
       pass->targets[pass->n_targets++] = event->outputs[i];
@@ -119,6 +122,8 @@ name_from_targets(DsCapture *self, const OpenPass *pass)
     return g_strdup(framebuffer ? framebuffer->title : _("No target"));
   if (image->label || image->kind == DS_RESOURCE_WINDOW)
     return g_strdup(image->title);
+  if (!pass->draws)
+    return g_strdup_printf(pass->blits ? _("Blit to %s") : _("Clear %s"), image->title);
   return g_strdup_printf(target->aspect == DS_ASPECT_COLOR ? _("Colour to %s") : _("Depth to %s"),
                          image->title);
 }

@@ -51,6 +51,34 @@ sample_row(const Sampler *sampler, guint y, guint channel, double *values)
 #undef READ_ROW
 }
 
+/* How many values one channel can hold, if that is few enough to look each up; else 0. */
+static guint
+count_codes(const Sampler *sampler)
+{
+  const guint n_codes = sampler->scalar_size <= 2 ? 1U << (8 * sampler->scalar_size) : 0;
+  return (gsize)sampler->image->width * sampler->image->height >= n_codes ? n_codes : 0;
+}
+
+static double
+decode(const Sampler *sampler, guint code)
+{
+  return ds_scalar_read(sampler->image->format.scalar, &code, 0) * sampler->scale;
+}
+
+/* How often a channel holds each of those. */
+static guint32 *
+tally_codes(const Sampler *sampler, guint channel)
+{
+  const DsImage *image = sampler->image;
+  const guint8 *at = image->pixels + channel * sampler->scalar_size;
+  guint32 *times = g_new0(guint32, count_codes(sampler));
+
+  for (gsize left = (gsize)image->width * image->height; left > 0;
+       left--, at += sampler->pixel_size)
+    times[sampler->scalar_size == 2 ? at[0] | at[1] << 8 : at[0]]++;
+  return times;
+}
+
 DsBitmap *
 ds_bitmap_new_take(guint width, guint height, guint8 *pixels)
 {
@@ -94,6 +122,19 @@ ds_display_default(DsAspect aspect, const DsPixelFormat *format)
   };
 }
 
+typedef struct {
+  double floor, ceiling, least, most;
+} Range;
+
+static inline void
+widen(Range *range, double value)
+{
+  if (value > range->floor && value < range->ceiling) {
+    range->least = MIN(range->least, value);
+    range->most = MAX(range->most, value);
+  }
+}
+
 /* The range of the values above `floor` and below `ceiling`. */
 static gboolean
 find_range(const DsImage *image, DsChannels channels, double floor, double ceiling, double *low,
@@ -101,24 +142,25 @@ find_range(const DsImage *image, DsChannels channels, double floor, double ceili
 {
   const Sampler sampler = sampler_for(image);
   g_autofree double *row = g_new(double, image->width);
-  double least = INFINITY, most = -INFINITY;
+  const guint n_codes = count_codes(&sampler);
+  Range range = {floor, ceiling, INFINITY, -INFINITY};
 
-  for (guint y = 0; y < image->height; y++) {
-    for (guint c = 0; c < image->format.channels; c++) {
-      if (!(channels & 1U << c))
-        continue;
+  for (guint c = 0; c < image->format.channels; c++) {
+    if (!(channels & 1U << c))
+      continue;
+    g_autofree guint32 *times = n_codes ? tally_codes(&sampler, c) : NULL;
+    for (guint code = 0; code < n_codes; code++)
+      if (times[code])
+        widen(&range, decode(&sampler, code));
+    for (guint y = 0; n_codes == 0 && y < image->height; y++) {
       sample_row(&sampler, y, c, row);
-      for (guint x = 0; x < image->width; x++) {
-        if (row[x] > floor && row[x] < ceiling) {
-          least = MIN(least, row[x]);
-          most = MAX(most, row[x]);
-        }
-      }
+      for (guint x = 0; x < image->width; x++)
+        widen(&range, row[x]);
     }
   }
-  *low = least;
-  *high = most;
-  return least <= most;
+  *low = range.least;
+  *high = range.most;
+  return range.least <= range.most;
 }
 
 void
@@ -159,8 +201,17 @@ apply_curve(const Curve *curve, double value)
   if (value >= 1)
     return 255;
   if (curve->transfer == DS_TRANSFER_ENCODE)
-    value = value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055;
+    value = value <= 0.0031308 ? value * 12.92 : 1.055 * powf((float)value, 1 / 2.4F) - 0.055;
   return (guint8)(value * 255 + 0.5);
+}
+
+static guint8 *
+tabulate(const Sampler *sampler, const Curve *curve)
+{
+  guint8 *table = g_malloc(count_codes(sampler));
+  for (guint code = 0, n_codes = count_codes(sampler); code < n_codes; code++)
+    table[code] = apply_curve(curve, decode(sampler, code));
+  return table;
 }
 
 /* Writes one stored channel to every fourth byte of `out`. */
@@ -169,9 +220,8 @@ convert_channel(const DsImage *image, guint channel, const Curve *curve, guint8 
 {
   const Sampler sampler = sampler_for(image);
   const gsize count = (gsize)image->width * image->height, step = sampler.pixel_size;
-  const guint n_codes = sampler.scalar_size <= 2 ? 1U << (8 * sampler.scalar_size) : 0;
 
-  if (n_codes == 0 || count < n_codes) {
+  if (count_codes(&sampler) == 0) {
     g_autofree double *row = g_new(double, image->width);
     for (guint y = 0; y < image->height; y++) {
       sample_row(&sampler, y, channel, row);
@@ -181,17 +231,30 @@ convert_channel(const DsImage *image, guint channel, const Curve *curve, guint8 
     return;
   }
 
-  g_autofree guint8 *table = g_malloc(n_codes);
+  g_autofree guint8 *table = tabulate(&sampler, curve);
   const guint8 *in = image->pixels + channel * sampler.scalar_size;
-  for (guint code = 0; code < n_codes; code++)
-    table[code] =
-        apply_curve(curve, ds_scalar_read(image->format.scalar, &code, 0) * sampler.scale);
   if (sampler.scalar_size == 1)
     for (gsize i = 0; i < count; i++)
       out[4 * i] = table[in[i * step]];
   else
     for (gsize i = 0; i < count; i++)
       out[4 * i] = table[in[i * step] | in[i * step + 1] << 8];
+}
+
+/* Half floats are the usual format of a scene, and so worth doing in one sweep. */
+static gboolean
+try_convert_rgb16(const DsImage *image, const Curve *curve, DsChannels channels, guint32 *pixels)
+{
+  const Sampler sampler = sampler_for(image);
+
+  if (channels != DS_CHANNELS_RGB || image->format.channels != 4 ||
+      count_codes(&sampler) != 1U << 16)
+    return FALSE;
+  g_autofree guint8 *table = tabulate(&sampler, curve);
+  const guint16 *in = (const guint16 *)image->pixels;
+  for (gsize i = 0, count = (gsize)image->width * image->height; i < count; i++, in += 4)
+    pixels[i] = table[in[0]] | table[in[1]] << 8 | table[in[2]] << 16 | 0xff000000;
+  return TRUE;
 }
 
 static gboolean
@@ -217,6 +280,9 @@ convert(const DsImage *image, const Curve *curve, DsChannels channels, guint32 *
       pixels[i] = in[i] | mask;
     return;
   }
+
+  if (try_convert_rgb16(image, curve, channels, pixels))
+    return;
 
   if (channels && !(channels & (channels - 1))) {
     guint channel = (guint)g_bit_nth_lsf(channels, -1);
@@ -276,36 +342,64 @@ ds_display_convert(const DsImage *image, const DsDisplay *display)
 }
 
 typedef struct {
-  double sum;
-  guint64 count;
-} Total;
+  DsImageStatistics *statistics;
+  double gain; /* bins for each unit of value */
+  double sums[4];
+  guint64 counts[4];
+} Tally;
 
-enum {
-  HAS_NAN = 1,
-  HAS_INFINITY = 2,
-};
+static inline void
+tally_value(Tally *tally, guint channel, double value, guint32 times)
+{
+  DsImageStatistics *statistics = tally->statistics;
+  const double bin = (value - statistics->low) * tally->gain;
+
+  if (times == 0 || !isfinite(value))
+    return;
+  statistics->bins[channel][bin > 0 ? (guint)MIN(bin, DS_HISTOGRAM_BINS - 1) : 0] += times;
+  statistics->minimum[channel] = MIN(statistics->minimum[channel], value);
+  statistics->maximum[channel] = MAX(statistics->maximum[channel], value);
+  tally->sums[channel] += value * times;
+  tally->counts[channel] += times;
+}
 
 static void
-count_row(DsImageStatistics *statistics, guint channel, const double *row, guint width,
-          Total *total, guint8 *flags)
+tally_channel(Tally *tally, const Sampler *sampler, guint channel)
 {
-  const double gain = DS_HISTOGRAM_BINS / (statistics->high - statistics->low);
-  double least = statistics->minimum[channel], most = statistics->maximum[channel];
+  const DsImage *image = sampler->image;
+  const guint n_codes = count_codes(sampler);
 
-  for (guint x = 0; x < width; x++) {
-    if (!isfinite(row[x])) {
-      flags[x] |= isnan(row[x]) ? HAS_NAN : HAS_INFINITY;
-      continue;
+  if (n_codes == 0) {
+    g_autofree double *row = g_new(double, image->width);
+    for (guint y = 0; y < image->height; y++) {
+      sample_row(sampler, y, channel, row);
+      for (guint x = 0; x < image->width; x++)
+        tally_value(tally, channel, row[x], 1);
     }
-    double bin = (row[x] - statistics->low) * gain;
-    statistics->bins[channel][bin > 0 ? (guint)MIN(bin, DS_HISTOGRAM_BINS - 1) : 0]++;
-    least = MIN(least, row[x]);
-    most = MAX(most, row[x]);
-    total->sum += row[x];
-    total->count++;
+    return;
   }
-  statistics->minimum[channel] = least;
-  statistics->maximum[channel] = most;
+
+  g_autofree guint32 *times = tally_codes(sampler, channel);
+  for (guint code = 0; code < n_codes; code++)
+    if (times[code])
+      tally_value(tally, channel, decode(sampler, code), times[code]);
+}
+
+static void
+count_non_finite(const DsImage *image, DsImageStatistics *statistics)
+{
+  const guint channels = image->format.channels;
+
+  for (gsize i = 0; i < (gsize)image->width * image->height; i++) {
+    gboolean has_nan = FALSE, has_infinity = FALSE;
+    for (guint c = 0; c < channels; c++) {
+      const double value = ds_scalar_read(image->format.scalar, image->pixels, i * channels + c);
+      has_nan |= isnan(value) != 0;
+      has_infinity |= isinf(value) != 0;
+    }
+    statistics->n_nan += has_nan;
+    statistics->n_infinite += has_infinity;
+  }
 }
 
 void
@@ -314,9 +408,7 @@ ds_image_get_statistics(const DsImage *image, double low, double high,
 {
   const Sampler sampler = sampler_for(image);
   const DsPixelFormat *format = &image->format;
-  g_autofree double *row = g_new(double, image->width);
-  g_autofree guint8 *flags = g_malloc(image->width);
-  Total totals[4] = {{0}};
+  gboolean all_finite = TRUE;
 
   if (!(low < high)) {
     low = 0;
@@ -325,26 +417,19 @@ ds_image_get_statistics(const DsImage *image, double low, double high,
       ds_display_fit(image, DS_CHANNELS_RGBA, &low, &high);
   }
   *statistics = (DsImageStatistics){.n_channels = format->channels, .low = low, .high = high};
+
+  Tally tally = {.statistics = statistics, .gain = DS_HISTOGRAM_BINS / (high - low)};
   for (guint c = 0; c < 4; c++) {
     statistics->minimum[c] = INFINITY;
     statistics->maximum[c] = -INFINITY;
-  }
-
-  for (guint y = 0; y < image->height; y++) {
-    memset(flags, 0, image->width);
-    for (guint c = 0; c < format->channels; c++) {
-      sample_row(&sampler, y, c, row);
-      count_row(statistics, c, row, image->width, &totals[c], flags);
+    if (c < format->channels) {
+      tally_channel(&tally, &sampler, c);
+      all_finite &= tally.counts[c] == (guint64)image->width * image->height;
     }
-    for (guint x = 0; x < image->width; x++) {
-      statistics->n_nan += (flags[x] & HAS_NAN) != 0;
-      statistics->n_infinite += (flags[x] & HAS_INFINITY) != 0;
-    }
-  }
-
-  for (guint c = 0; c < 4; c++) {
-    if (totals[c].count == 0)
+    if (tally.counts[c] == 0)
       statistics->minimum[c] = statistics->maximum[c] = NAN;
-    statistics->mean[c] = totals[c].count ? totals[c].sum / (double)totals[c].count : NAN;
+    statistics->mean[c] = tally.counts[c] ? tally.sums[c] / (double)tally.counts[c] : NAN;
   }
+  if (!all_finite)
+    count_non_finite(image, statistics);
 }

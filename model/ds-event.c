@@ -21,7 +21,13 @@ ds_aspect_from_string(const char *text)
 gboolean
 ds_output_is_attachment(const DsOutput *output)
 {
-  return !g_str_has_prefix(output->name, "image") && !g_str_equal(output->name, "texture");
+  return !ds_output_is_storage(output) && !g_str_equal(output->name, "texture");
+}
+
+gboolean
+ds_output_is_storage(const DsOutput *output)
+{
+  return g_str_has_prefix(output->name, "image");
 }
 
 gboolean

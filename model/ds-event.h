@@ -167,6 +167,8 @@ DsAspect ds_aspect_from_string(const char *text);
 
 /* Whether it is a framebuffer attachment, rather than a storage image or a transfer's target. */
 gboolean ds_output_is_attachment(const DsOutput *output);
+/* Whether it is a storage image, which a shader may read as well as write. */
+gboolean ds_output_is_storage(const DsOutput *output);
 /* Whether that plane of the image is among those that the output stands for. */
 gboolean ds_output_covers(const DsOutput *output, const DsImageRef *image);
 

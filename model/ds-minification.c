@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "model/ds-geometry.h"
+#include "model/ds-glsl.h"
 #include "model/ds-image.h"
+#include "model/ds-pipeline.h"
 
 #define MIN_TEXELS (128 * 128)
 #define MAX_ROWS 200000
@@ -39,6 +41,22 @@ lies_inside_target(DsCapture *capture, const DsEvent *event)
   return ds_image_query(capture, &image, &width, &height, NULL, NULL) && bounds->width > 1 &&
          bounds->height > 1 && bounds->x > 0 && bounds->y > 0 &&
          bounds->x + bounds->width < (int)width && bounds->y + bounds->height < (int)height;
+}
+
+/* A shader that scales its coordinates, as for a glyph of an atlas, covers some other share. */
+static gboolean
+is_passed_through(DsValue *state, const char *attribute)
+{
+  DsValue *shader = ds_pipeline_get_shader(state, DS_STAGE_VERTEX);
+  g_autoptr(GPtrArray) tokens = ds_glsl_tokenize(ds_value_get_string(shader, "source"));
+
+  for (char **at = (char **)tokens->pdata; **at; at++) {
+    if (!g_str_equal(at[0], "=") || !g_str_equal(at[1], attribute))
+      continue;
+    if (g_str_equal(at[2], ";") || (g_str_equal(at[2], ".") && *at[3] && g_str_equal(at[4], ";")))
+      return TRUE;
+  }
+  return !shader;
 }
 
 /* The share of the texture that a set of coordinates covers, counting repeats and overlaps once. */
@@ -87,7 +105,7 @@ ds_minification_lacks_mipmaps(DsCapture *capture, const DsEvent *event, DsValue 
       continue;
     if (measure_coordinates(geometry, i) < needed)
       return FALSE;
-    found = TRUE;
+    found |= is_passed_through(state, attribute->name);
   }
   return found;
 }

@@ -71,9 +71,9 @@ ds_inquiry_check_unused(DsInquiry *self)
       else if (later->inputs[i].resource == target->resource)
         reader = number;
     }
-    for (guint i = 0; needed && later->kind == DS_EVENT_DRAW && i < later->n_outputs; i++)
-      if (later->outputs[i].aspect != DS_ASPECT_COLOR ||
-          !ds_output_is_attachment(&later->outputs[i]))
+    for (guint i = 0; needed && i < later->n_outputs; i++)
+      if (ds_output_is_storage(&later->outputs[i]) ||
+          (later->kind == DS_EVENT_DRAW && later->outputs[i].aspect != DS_ASPECT_COLOR))
         g_hash_table_add(live,
                          (gpointer)ds_capture_lookup_resource(capture, later->outputs[i].resource));
   }
@@ -129,7 +129,7 @@ get_effect(Follower *follower, guint number)
     g_autoptr(DsValue) state = ds_capture_read_state(follower->inquiry->capture, number, NULL);
     DsValue *target = output ? ds_draw_find_target(state, output->name) : NULL;
 
-    if (ds_draw_count_unmasked(target) < 3 || event->kind == DS_EVENT_DISPATCH ||
+    if (ds_draw_count_unmasked(target) < 3 ||
         ds_value_get_boolean(state, "raster_operations.logic_op", FALSE))
       successor->effect = DS_BLEND_KEEPS;
     else if (event->kind == DS_EVENT_DRAW || event->kind == DS_EVENT_PIXELS ||
@@ -182,7 +182,8 @@ find_reader(DsInquiry *self, const DsImageRef *image, gboolean *exact)
     for (guint j = 0; j < event->n_inputs; j++)
       if (event->inputs[j].resource == image->resource)
         return event->number;
-    if (tests || event->kind == DS_EVENT_PRESENT || event->kind == DS_EVENT_MIPMAP)
+    if (tests || (output && ds_output_is_storage(output)) || event->kind == DS_EVENT_PRESENT ||
+        event->kind == DS_EVENT_MIPMAP)
       return event->number;
     *exact &= !output || !output->written || event->images == DS_IMAGES_EXACT;
   }

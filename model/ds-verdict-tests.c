@@ -107,8 +107,7 @@ check_primitives(Tests *tests)
                                          tests->height, &tests->coverage);
   if (tests->has_coverage) {
     ds_inquiry_add_evidence(inquiry,
-                            _("Worked out from its vertices: of %u primitives, %u lie outside the "
-                              "view and %u more are culled."),
+                            _("Primitives placed from its vertices: %u. Outside the view: %u. Culled: %u."),
                             coverage->n_primitives, coverage->n_outside, coverage->n_culled);
     if (coverage->n_outside == coverage->n_primitives) {
       ds_inquiry_add_cause(
@@ -346,8 +345,7 @@ check_depth(Tests *tests)
     return;
   }
   const double stored = get_value(depth, (int)at->x, (int)at->y);
-  if (ds_draw_compare(function, at->depth, stored) && ABS(at->depth - stored) > DEPTH_MARGIN &&
-      inquiry->verdict->causes->len > 0)
+  if (ds_draw_compare(function, at->depth, stored) && ABS(at->depth - stored) > DEPTH_MARGIN)
     ds_inquiry_add_evidence(inquiry, _("At pixel %u,%u it passes the depth test."), at->x, at->y);
   else
     blame_occluder(tests, depth, function);

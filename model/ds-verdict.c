@@ -255,8 +255,12 @@ inquire(DsInquiry *self)
 
   /* It is known to have left no mark, so a lone candidate is the cause. */
   const gboolean no_mark = passed == 0 || changed == 0;
-  if (no_mark && causes->len == 1)
-    g_array_index(causes, DsCause, 0).certain = TRUE;
+  DsCause *lone = no_mark && causes->len == 1 ? &g_array_index(causes, DsCause, 0) : NULL;
+  if (lone && !lone->certain) {
+    g_autofree char *detail = lone->detail;
+    lone->detail = g_strconcat(detail, " ", _("No other cause fits the evidence."), NULL);
+    lone->certain = TRUE;
+  }
   ds_inquiry_check_unused(self);
   return no_mark || has_certain_cause(self->verdict) ? DS_VISIBILITY_INVISIBLE
                                                      : DS_VISIBILITY_UNKNOWN;

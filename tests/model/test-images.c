@@ -237,6 +237,30 @@ test_statistics_leave_out_nan_and_infinity(void)
                    3);
 }
 
+/* The values of a large image are looked up in tables, and those of a small one worked out. */
+static void
+test_large_half_float_images_agree_with_small_ones(void)
+{
+  const DsPixelFormat format = {DS_SCALAR_F16, 4, {16, 16, 16, 16}, false, false};
+  const guint16 pixels[] = {0x3800, 0x4400, 0xbc00, 0x3c00, 0x7e00, 0x7c00, 0x2e66, 0x3c00};
+  g_autoptr(DsImage) small = new_row(&format, pixels, 2),
+                     large = ds_image_new(256, 256, &format, NULL);
+  DsImageStatistics few, many;
+
+  for (gsize at = 0; at < 256 * large->stride; at += sizeof pixels)
+    memcpy(large->pixels + at, pixels, sizeof pixels);
+  assert_shown(small, NULL, (guint8[]){188, 255, 0, 255, 0, 255, 89, 255});
+  g_autoptr(DsBitmap) shown = ds_display_convert(large, NULL);
+  assert_shown(small, NULL, g_bytes_get_data(shown->pixels, NULL));
+
+  ds_image_get_statistics(small, 0, 0, &few);
+  ds_image_get_statistics(large, 0, 0, &many);
+  g_assert_cmpmem(few.mean, sizeof few.mean, many.mean, sizeof many.mean);
+  g_assert_cmpfloat(many.low, ==, -1);
+  g_assert_cmpfloat(many.high, ==, 4);
+  g_assert_cmpuint(many.n_nan, ==, 256 * 128);
+}
+
 static void
 test_exports_keep_the_stored_values(void)
 {
@@ -281,6 +305,8 @@ main(int argc, char **argv)
                   test_depth_is_fitted_without_the_far_plane);
   g_test_add_func("/images/statistics-leave-out-nan-and-infinity",
                   test_statistics_leave_out_nan_and_infinity);
+  g_test_add_func("/images/large-half-float-images-agree-with-small-ones",
+                  test_large_half_float_images_agree_with_small_ones);
   g_test_add_func("/images/exports-keep-the-stored-values", test_exports_keep_the_stored_values);
   return g_test_run();
 }
