@@ -80,6 +80,17 @@ on_budget_output(GtkSpinButton *budget)
   return TRUE;
 }
 
+/* libadwaita 1.2 gives the arrow of a split button no accessible name. */
+static void
+name_arrow(GtkWidget *split_button)
+{
+  for (GtkWidget *child = gtk_widget_get_first_child(split_button); child != NULL;
+       child = gtk_widget_get_next_sibling(child))
+    if (GTK_IS_MENU_BUTTON(child))
+      gtk_accessible_update_property(GTK_ACCESSIBLE(child), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                     _("Capture Options"), -1);
+}
+
 static void
 ds_capture_button_class_init(DsCaptureButtonClass *klass)
 {
@@ -107,6 +118,7 @@ ds_capture_button_init(DsCaptureButton *self)
   g_autoptr(GAction) level = g_settings_create_action(ds_settings(), "capture-level");
 
   gtk_widget_init_template(GTK_WIDGET(self));
+  name_arrow(gtk_stack_get_child_by_name(self->stack, "idle"));
   g_action_map_add_action(G_ACTION_MAP(options), level);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "options", G_ACTION_GROUP(options));
   g_settings_bind(ds_settings(), "capture-budget", self->budget, "value", G_SETTINGS_BIND_DEFAULT);

@@ -177,6 +177,9 @@ ask_about_unsaved(DsWindow *self)
   adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response(dialog, "save");
   adw_message_dialog_set_close_response(dialog, "cancel");
+
+  /* The answer may destroy the window, and GTK 4.8 cannot dispose of a dialog after its parent. */
+  g_object_set_data_full(G_OBJECT(dialog), "parent", g_object_ref(self), g_object_unref);
   g_signal_connect_object(dialog, "response", G_CALLBACK(on_unsaved_response), self,
                           G_CONNECT_SWAPPED);
   gtk_window_present(GTK_WINDOW(dialog));
