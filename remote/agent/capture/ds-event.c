@@ -6,6 +6,8 @@
 #include "remote/agent/gl/ds-enums.h"
 #include "remote/agent/state/ds-state.h"
 
+#include <inttypes.h>
+
 enum {
   RENDERS = 1,  /* it draws to the framebuffer, and so belongs to a pass */
   COUNTED = 2,  /* queries can measure it */
@@ -342,6 +344,19 @@ write_identity(Event *event, const DsCall *call)
   ds_tree_end(out, list);
 }
 
+/* What is presented is always read, which also exposes drawing that escaped the agent. */
+static void
+verify_presented(const Event *event)
+{
+  const DsOutputs *outputs = &event->snapshot.outputs;
+  uint64_t unexplained =
+      outputs->count ? ds_view_verify(&outputs->items[0].view, event->number) : 0;
+  if (unexplained)
+    ds_store_notice("%" PRIu64 " pixels of the presented image were changed by no recorded event. "
+                    "The program may reach GL by a route that the agent cannot see.",
+                    unexplained);
+}
+
 static void
 take_snapshot(Event *event, const DsCall *call, DsLevel level, bool in_range)
 {
@@ -365,6 +380,8 @@ take_snapshot(Event *event, const DsCall *call, DsLevel level, bool in_range)
   if (!in_range && !event->reason)
     event->reason = "The event is outside the range that was captured.";
   ds_state_write(snapshot, call);
+  if (snapshot->role == DS_ROLE_PRESENT)
+    verify_presented(event);
 
   if (event->fragile && event->images == DEFERRED)
     postpone_sources(event);

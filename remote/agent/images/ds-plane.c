@@ -394,6 +394,19 @@ ds_view_record_before(const DsView *view, unsigned event, bool watched)
                  (Refresh){.event = event, .watched = watched, .region = DS_WHOLE_IMAGE});
 }
 
+uint64_t
+ds_view_verify(const DsView *view, unsigned event)
+{
+  DsChanges changes = {0};
+  Plane *plane = plane_of(view, view->layer, -1);
+  if (!plane || !plane->recorded || !plane->copy.length)
+    return 0;
+  plane->recorded = false;
+  ds_changes_next_layer();
+  refresh(view, view->layer, -1, (Refresh){.event = event, .watched = true, .changes = &changes});
+  return changes.count;
+}
+
 void
 ds_image_record_before(DsImage *image, unsigned event)
 {

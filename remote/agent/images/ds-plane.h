@@ -21,6 +21,9 @@ typedef struct {
 void ds_view_record_before(const DsView *view, unsigned event, bool watched);
 void ds_image_record_before(DsImage *image, unsigned event);
 
+/* Reads a view that should be up to date once more, and returns how many pixels were not. */
+uint64_t ds_view_verify(const DsView *view, unsigned event);
+
 /* Starts on another layer of an event's outputs: a pixel counts once in `DsChanges` for each. */
 void ds_changes_next_layer(void);
 
