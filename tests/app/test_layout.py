@@ -58,12 +58,10 @@ class LayoutTest(ui.TestCase):
         self.assertEqual(self.area_of(workbench, "Console"), "end")
 
     def test_a_layout_from_another_version_still_loads(self):
-        settings = self.folder / "config/glib-2.0/settings/keyfile"
-        settings.parent.mkdir(parents=True)
-        settings.write_text(
-            "[org/drawscope/Drawscope]\nwindow-maximized=true\nlayouts={'dashboard': <3>, 'frame': "
+        ui.write_settings(
+            self.folder, "layouts={'dashboard': <3>, 'frame': "
             "<([('end', true, 320, [('gone', -7, ['gone', 'console', 'console', 'scrubber'])]), "
-            "('attic', true, 1, [('', 1, ['image'])])], ['counters'])>}\n")
+            "('attic', true, 1, [('', 1, ['image'])])], ['counters'])>}")
         workbench = self.open(self.session)
         workbench.show_panel("console")
         self.assertEqual(self.area_of(workbench, "Console"), "end")

@@ -102,11 +102,14 @@ class RecordingTest(ui.TestCase):
         options = workbench.find("Capture Options", "button")
         self.desktop.click(options.point())
         workbench.find("Consecutive frames", "spin button").set_value(2)
+        workbench.find("Budget in megabytes", "spin button").set_value(1)
         self.desktop.click(options.point())
         workbench.find("Capture ×2", "label")
         workbench.activate("capture")
-        workbench.find(re.compile("^Capture 2, frame"), within=workbench.panel("Captures"))
         self.assertEqual(workbench.wait_capture(), 1)
+        workbench.wait_state("mode", "frame")
+        workbench.find(re.compile("budget"), "label", workbench.find(role="alert"))
+        workbench.find(re.compile("^Capture 2, frame"), within=workbench.panel("Captures"))
 
         workbench.activate("detach")
         workbench.find("Not connected", "label")
@@ -114,6 +117,23 @@ class RecordingTest(ui.TestCase):
         self.answer(workbench, "Discard")
         workbench.wait(lambda: not self.recordings(), "the recording to be deleted")
         self.assertIsNone(program.poll())
+
+    def test_a_cancelled_capture_is_kept_and_marked(self):
+        # With this delimiter, the demo's first frame lasts until it is cancelled.
+        ui.write_settings(self.folder, "launch-delimiter='exit'")
+        workbench = self.start()
+        workbench.activate("launch")
+        dialog = workbench.window("Launch a Program")
+        workbench.find("Program", "text box", dialog).text = str(support.DEMO)
+        workbench.find("Arguments", "text box", dialog).text = "--offscreen --size 32x32"
+        workbench.find("Capture the First Frame", "switch", dialog).activate()
+        workbench.dismiss(dialog, "Launch")
+        workbench.find(re.compile(r"^\d+ events?, "), "label")
+        workbench.find("Cancel Capture", "button").activate()
+        workbench.wait_capture()
+        workbench.find(re.compile("^This capture is incomplete: .*cancel"), "label")
+        workbench.find("Incomplete", "label", workbench.panel("Captures"))
+        self.assertTrue(workbench.enabled("capture"))
 
     def test_a_crash_is_named_and_the_recording_outlives_the_workbench(self):
         program = self.script(f"echo $$ > pid; exec {' '.join(map(str, SMALL_DEMO))}")

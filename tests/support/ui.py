@@ -31,6 +31,15 @@ gtk-decoration-layout=:close
 """
 
 
+def write_settings(home, *lines):
+    """Sets keys of the schema, such as "style='dark'", before a workbench starts in `home`."""
+    keys = ["[org/drawscope/Drawscope]", "window-maximized=true", *lines, ""]
+    for name, text in [("gtk-4.0/settings.ini", GTK_SETTINGS),
+                       ("glib-2.0/settings/keyfile", "\n".join(keys))]:
+        (home / "config" / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / "config" / name).write_text(text)
+
+
 class Workbench:
     """One run of `drawscope`, filling the desktop. Runs with the same `home` share settings."""
 
@@ -55,13 +64,8 @@ class Workbench:
             raise
 
     def _prepare_home(self):
-        files = {"config/gtk-4.0/settings.ini": GTK_SETTINGS,
-                 "config/glib-2.0/settings/keyfile":
-                     "[org/drawscope/Drawscope]\nwindow-maximized=true\n"}
-        for name, text in files.items():
-            if not (self.home / name).exists():
-                (self.home / name).parent.mkdir(parents=True, exist_ok=True)
-                (self.home / name).write_text(text)
+        if not (self.home / "config").exists():
+            write_settings(self.home)
         (self.home / "run").mkdir(mode=0o700, exist_ok=True)
         return {"XDG_CONFIG_HOME": str(self.home / "config"), "GSETTINGS_BACKEND": "keyfile",
                 "XDG_DATA_HOME": str(self.home / "data"), "GDK_BACKEND": "x11", "GTK_A11Y": None,
