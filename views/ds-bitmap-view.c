@@ -66,7 +66,7 @@ to_edge(double position, int limit)
   return (int)CLAMP(ceil(position - 0.5), 0, limit);
 }
 
-GdkTexture *
+cairo_surface_t *
 ds_bitmap_view_render(const DsBitmapView *view, const DsBitmap *bitmap, GdkRectangle *covered)
 {
   const guint8 *source = g_bytes_get_data(bitmap->pixels, NULL);
@@ -84,6 +84,7 @@ ds_bitmap_view_render(const DsBitmapView *view, const DsBitmap *bitmap, GdkRecta
   for (int x = 0; x < width; x++)
     columns[x] = find_taps(left + x - view->x, view->zoom, bitmap->width, FALSE);
 
+  static const cairo_user_data_key_t pixels_key;
   guint32 *pixels = g_new(guint32, (gsize)width * height);
   for (int y = 0; y < height; y++) {
     Taps rows = find_taps(top + y - view->y, view->zoom, bitmap->height, view->flipped);
@@ -96,8 +97,37 @@ ds_bitmap_view_render(const DsBitmapView *view, const DsBitmap *bitmap, GdkRecta
     }
   }
 
-  g_autoptr(GBytes) bytes = g_bytes_new_take(pixels, (gsize)width * height * 4);
-  return gdk_memory_texture_new(width, height, GDK_MEMORY_DEFAULT, bytes, (gsize)width * 4);
+  cairo_surface_t *surface = cairo_image_surface_create_for_data(
+      (guint8 *)pixels, CAIRO_FORMAT_RGB24, width, height, width * 4);
+  cairo_surface_set_user_data(surface, &pixels_key, pixels, g_free);
+  return surface;
+}
+
+/* GTK 4.8's Cairo renderer converts a texture to floats and back each time it draws one, which
+ * takes tens of milliseconds for a large image. Its GL renderer is faster with a texture. */
+GskRenderNode *
+ds_bitmap_view_new_node(GtkWidget *widget, cairo_surface_t *surface)
+{
+  int width = cairo_image_surface_get_width(surface),
+      height = cairo_image_surface_get_height(surface);
+  graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, width, height);
+
+  if (GSK_IS_CAIRO_RENDERER(gtk_native_get_renderer(gtk_widget_get_native(widget)))) {
+    GskRenderNode *node = gsk_cairo_node_new(&bounds);
+    cairo_t *cr = gsk_cairo_node_get_draw_context(node);
+
+    cairo_set_source_surface(cr, surface, 0, 0);
+    cairo_paint(cr);
+    cairo_destroy(cr);
+    return node;
+  }
+
+  g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(
+      cairo_image_surface_get_data(surface), (gsize)width * height * 4,
+      (GDestroyNotify)cairo_surface_destroy, cairo_surface_reference(surface));
+  g_autoptr(GdkTexture) texture =
+      gdk_memory_texture_new(width, height, GDK_MEMORY_DEFAULT, bytes, (gsize)width * 4);
+  return gsk_texture_node_new(texture, &bounds);
 }
 
 GdkTexture *

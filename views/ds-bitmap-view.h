@@ -17,8 +17,11 @@ typedef struct {
 
 /* Scales just the part that is in view, over a checkerboard: sharp when enlarging, averaged when
  * reducing. `covered` receives its place in the area. NULL if none of it is in view. Any thread. */
-GdkTexture *ds_bitmap_view_render(const DsBitmapView *view, const DsBitmap *bitmap,
-                                  GdkRectangle *covered);
+cairo_surface_t *ds_bitmap_view_render(const DsBitmapView *view, const DsBitmap *bitmap,
+                                       GdkRectangle *covered);
+
+/* Draws `surface` at the origin, in the way that is cheapest for the widget's renderer. */
+GskRenderNode *ds_bitmap_view_new_node(GtkWidget *widget, cairo_surface_t *surface);
 
 /* All of a bitmap, pixel for pixel. */
 GdkTexture *ds_bitmap_to_texture(const DsBitmap *bitmap);

@@ -176,7 +176,7 @@ paint_second_line(DsEventRow *self, GtkSnapshot *snapshot, int left, int right, 
   g_autofree char *subtitle = get_subtitle(self);
   GdkRGBA dim = ds_paint_foreground(widget, 0.7F);
 
-  if (row->pixels_changed > 0 || is_draw)
+  if (is_draw || row->pixels_changed >= (row->event->kind == DS_EVENT_PRESENT ? 1 : 0))
     paint_figure(self, snapshot, row->pixels_changed, right, y,
                  is_draw && row->pixels_changed == 0
                      ? ds_paint_named_color(widget, "warning_color", 1)

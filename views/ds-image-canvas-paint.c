@@ -107,7 +107,7 @@ ds_image_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   const Rendering *shown = &self->shown;
   const DsBitmapView *view = &self->view;
 
-  if (!self->bitmap || !self->texture)
+  if (!self->bitmap || !self->surface)
     return;
 
   /* Until the next rendering arrives, the last one is moved to where its pixels now belong. */
@@ -117,12 +117,16 @@ ds_image_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   double ratio = target->zoom / shown->view.zoom;
   double scale = ds_image_canvas_device_scale(self);
 
-  gtk_snapshot_append_texture(
-      snapshot, self->texture,
-      &GRAPHENE_RECT_INIT((target->x + (shown->covered.x - shown->view.x) * ratio) / scale,
-                          (target->y + (shown->covered.y - shown->view.y) * ratio) / scale,
-                          shown->covered.width * ratio / scale,
-                          shown->covered.height * ratio / scale));
+  if (!self->node)
+    self->node = ds_bitmap_view_new_node(widget, self->surface);
+  gtk_snapshot_save(snapshot);
+  gtk_snapshot_translate(
+      snapshot,
+      &GRAPHENE_POINT_INIT((target->x + (shown->covered.x - shown->view.x) * ratio) / scale,
+                           (target->y + (shown->covered.y - shown->view.y) * ratio) / scale));
+  gtk_snapshot_scale(snapshot, ratio / scale, ratio / scale);
+  gtk_snapshot_append_node(snapshot, self->node);
+  gtk_snapshot_restore(snapshot);
   if (!same_size)
     return;
 

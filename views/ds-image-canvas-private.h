@@ -22,8 +22,9 @@ struct _DsImageCanvas {
   gboolean fit;
 
   DsWorker *renderer;
-  GdkTexture *texture;
-  Rendering shown; /* what `texture` was made from */
+  cairo_surface_t *surface;
+  GskRenderNode *node; /* made from `surface` when it is first drawn */
+  Rendering shown;     /* what `surface` was made from */
 
   DsRect outlines[DS_N_OUTLINES];
   gboolean has_outline[DS_N_OUTLINES];

@@ -38,12 +38,20 @@ static gpointer
 render_in_thread(gpointer request, GCancellable *cancellable, GError **error)
 {
   Rendering *rendering = request;
-  GdkTexture *texture =
+  cairo_surface_t *surface =
       ds_bitmap_view_render(&rendering->view, rendering->bitmap, &rendering->covered);
 
-  if (!texture)
+  if (!surface)
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, "Nothing is in view");
-  return texture;
+  return surface;
+}
+
+static void
+drop_rendering(DsImageCanvas *self)
+{
+  g_clear_pointer(&self->node, gsk_render_node_unref);
+  g_clear_pointer(&self->surface, cairo_surface_destroy);
+  g_clear_pointer(&self->shown.bitmap, ds_bitmap_unref);
 }
 
 static void
@@ -51,8 +59,8 @@ on_rendered(gpointer owner, gpointer request, gpointer result, const GError *err
 {
   DsImageCanvas *self = owner;
 
-  g_set_object(&self->texture, result);
-  g_clear_pointer(&self->shown.bitmap, ds_bitmap_unref);
+  drop_rendering(self);
+  self->surface = cairo_surface_reference(result);
   self->shown = *(Rendering *)request;
   ds_bitmap_ref(self->shown.bitmap);
   gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -73,9 +81,10 @@ ds_image_canvas_find_texel(DsImageCanvas *self, double x, double y, int *texel_x
   if (!self->bitmap)
     return FALSE;
 
-  double column =
-      floor((floor(x * ds_image_canvas_device_scale(self)) + 0.5 - view->x) / view->zoom);
-  double row = floor((floor(y * ds_image_canvas_device_scale(self)) + 0.5 - view->y) / view->zoom);
+  /* GTK maps the pointer in single precision, which can leave a whole number just short. */
+  double scale = ds_image_canvas_device_scale(self);
+  double column = floor((floor(x * scale + 0.01) + 0.5 - view->x) / view->zoom);
+  double row = floor((floor(y * scale + 0.01) + 0.5 - view->y) / view->zoom);
   if (column < 0 || row < 0 || column >= self->image_width || row >= self->image_height)
     return FALSE;
 
@@ -268,8 +277,7 @@ ds_image_canvas_dispose(GObject *object)
   DsImageCanvas *self = DS_IMAGE_CANVAS(object);
 
   g_clear_pointer(&self->renderer, ds_worker_free);
-  g_clear_object(&self->texture);
-  g_clear_pointer(&self->shown.bitmap, ds_bitmap_unref);
+  drop_rendering(self);
   g_clear_pointer(&self->bitmap, ds_bitmap_unref);
   G_OBJECT_CLASS(ds_image_canvas_parent_class)->dispose(object);
 }
@@ -310,8 +318,8 @@ ds_image_canvas_init(DsImageCanvas *self)
   self->view.zoom = 1;
   self->fit = TRUE;
   self->marker_x = self->marker_y = self->hovered_x = self->hovered_y = -1;
-  self->renderer =
-      ds_worker_new(render_in_thread, on_rendered, self, rendering_free, g_object_unref);
+  self->renderer = ds_worker_new(render_in_thread, on_rendered, self, rendering_free,
+                                 (GDestroyNotify)cairo_surface_destroy);
 
   gtk_widget_set_focusable(widget, TRUE);
   gtk_widget_set_overflow(widget, GTK_OVERFLOW_HIDDEN);
@@ -325,14 +333,15 @@ ds_image_canvas_set_bitmap(DsImageCanvas *self, DsBitmap *bitmap)
 {
   DsBitmapView *view = &self->view;
 
+  if (bitmap == self->bitmap)
+    return;
   if (bitmap)
     ds_bitmap_ref(bitmap);
   g_clear_pointer(&self->bitmap, ds_bitmap_unref);
   self->bitmap = bitmap;
   if (!bitmap) {
     ds_worker_cancel(self->renderer);
-    g_clear_object(&self->texture);
-    g_clear_pointer(&self->shown.bitmap, ds_bitmap_unref);
+    drop_rendering(self);
     ds_image_canvas_update_hovered(self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
     return;
@@ -351,7 +360,9 @@ ds_image_canvas_set_bitmap(DsImageCanvas *self, DsBitmap *bitmap)
 void
 ds_image_canvas_set_outline(DsImageCanvas *self, DsOutline outline, const DsRect *area)
 {
-  if (area || self->has_outline[outline])
+  if (area
+          ? !self->has_outline[outline] || memcmp(area, &self->outlines[outline], sizeof *area) != 0
+          : self->has_outline[outline])
     gtk_widget_queue_draw(GTK_WIDGET(self));
   self->has_outline[outline] = area != NULL;
   if (area)

@@ -101,6 +101,13 @@ show_title(DsImagePanel *self, DsCapture *capture, const DsImageRef *image)
   ds_label_show_text(self->summary, resource ? resource->summary : NULL);
 }
 
+static gboolean
+is_same_display(const DsDisplay *a, const DsDisplay *b)
+{
+  return a->channels == b->channels && a->black == b->black && a->white == b->white &&
+         a->auto_fit == b->auto_fit && a->transfer == b->transfer;
+}
+
 void
 ds_image_panel_reload(DsImagePanel *self)
 {
@@ -129,6 +136,11 @@ ds_image_panel_reload(DsImagePanel *self)
   request.with_statistics = ds_image_panel_get_switch(self, "range");
   request.with_boxes = ds_image_panel_get_switch(self, "viewport") &&
                        is_target(ds_selection_get_event_info(selection), &request.image);
+  if (self->picture && !self->picture->overlay &&
+      is_same_display(&self->picture->display, &request.display)) {
+    request.last_bitmap = self->picture->bitmap;
+    request.last_version = self->picture->version;
+  }
   ds_worker_submit(self->worker, ds_picture_request_copy(&request));
   show_title(self, capture, &request.image);
   ds_image_panel_sync_actions(self);

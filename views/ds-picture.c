@@ -4,13 +4,18 @@ DsPictureRequest *
 ds_picture_request_copy(const DsPictureRequest *request)
 {
   ds_image_reader_ref(request->reader);
+  if (request->last_bitmap)
+    ds_bitmap_ref(request->last_bitmap);
   return g_memdup2(request, sizeof *request);
 }
 
 void
 ds_picture_request_free(gpointer request)
 {
-  ds_image_reader_unref(((DsPictureRequest *)request)->reader);
+  DsPictureRequest *self = request;
+
+  ds_image_reader_unref(self->reader);
+  g_clear_pointer(&self->last_bitmap, ds_bitmap_unref);
   g_free(request);
 }
 
@@ -62,7 +67,11 @@ ds_picture_prepare(gpointer request, GCancellable *cancellable, GError **error)
 
   DsPicture *self = g_new0(DsPicture, 1);
   self->image = image;
-  self->bitmap = ds_display_convert(image, &wanted->display);
+  self->display = wanted->display;
+  self->version = ds_image_get_version(ds_image_reader_get_capture(wanted->reader), &wanted->image);
+  self->bitmap = wanted->last_bitmap && wanted->last_version == self->version
+                     ? ds_bitmap_ref(wanted->last_bitmap)
+                     : ds_display_convert(image, &wanted->display);
   self->black = self->bitmap->black;
   self->white = self->bitmap->white;
   if (wanted->with_overlay)

@@ -13,11 +13,16 @@ typedef struct {
   DsOverlayKind overlay;
   gboolean with_statistics;
   gboolean with_boxes; /* the event's viewport and scissor */
+  /* A bitmap with no overlay, to use again if it is of the same pixels; may be NULL. */
+  DsBitmap *last_bitmap;
+  guint64 last_version;
 } DsPictureRequest;
 
 typedef struct {
   DsImage *image;
   DsBitmap *bitmap; /* with the overlay painted on */
+  DsDisplay display;
+  guint64 version;
   double black, white;
   DsOverlay *overlay;
   char *overlay_failure;         /* why there is no overlay, though one was asked for */
@@ -26,7 +31,7 @@ typedef struct {
   DsRect viewport, scissor;
 } DsPicture;
 
-/* Copies `request`, and takes a reference to its reader. */
+/* Copies `request`, and takes references to what it holds. */
 DsPictureRequest *ds_picture_request_copy(const DsPictureRequest *request);
 void ds_picture_request_free(gpointer request);
 

@@ -17,16 +17,16 @@ new_greys(const char *const *rows, guint8 alpha)
 static char *
 render(const DsBitmap *bitmap, DsBitmapView view, GdkRectangle *covered)
 {
-  g_autoptr(GdkTexture) texture = ds_bitmap_view_render(&view, bitmap, covered);
-  g_autofree guint32 *pixels = g_new(guint32, (gsize)covered->width * covered->height);
+  cairo_surface_t *surface = ds_bitmap_view_render(&view, bitmap, covered);
+  const guint32 *pixels = (const guint32 *)cairo_image_surface_get_data(surface);
   GString *text = g_string_new(NULL);
 
-  gdk_texture_download(texture, (guint8 *)pixels, (gsize)covered->width * 4);
   for (int i = 0; i < covered->width * covered->height; i++) {
     g_assert_cmphex(pixels[i] >> 24, ==, 0xff);
     g_string_append_printf(text, "%s%x", i && i % covered->width == 0 ? " " : "",
                            pixels[i] >> 4 & 0xf);
   }
+  cairo_surface_destroy(surface);
   return g_string_free(text, FALSE);
 }
 
