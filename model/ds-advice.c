@@ -315,9 +315,9 @@ write_message(Advisor *self, Kind kind)
                  : NULL;
   case INCOMPLETE_TEXTURE:
     return g_strdup_printf(
-        g_dngettext(GETTEXT_PACKAGE, "%u event samples an incomplete texture: %s (%s).",
-                    "%u events sample an incomplete texture: %s (%s).", events),
-        events, textures, self->incomplete_reason ?: _("no reason was recorded"));
+        g_dngettext(GETTEXT_PACKAGE, "%u event samples an incomplete texture: %s. %s",
+                    "%u events sample an incomplete texture: %s. %s", events),
+        events, textures, self->incomplete_reason ?: _("No reason was recorded."));
   case COMPILE:
     return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE,
                                        "%u call compiles or links a shader during the frame.",

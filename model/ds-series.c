@@ -50,19 +50,6 @@ ds_series_summarize(const double *values, gsize n_values)
   };
 }
 
-void
-ds_series_envelope(const double *values, gsize n_values, gsize n_columns, double *minimum,
-                   double *maximum)
-{
-  for (gsize column = 0; column < n_columns; column++) {
-    minimum[column] = maximum[column] = NAN;
-    for (gsize i = column * n_values / n_columns; i < (column + 1) * n_values / n_columns; i++) {
-      minimum[column] = fmin(minimum[column], values[i]);
-      maximum[column] = fmax(maximum[column], values[i]);
-    }
-  }
-}
-
 double
 ds_series_round_up(double value)
 {

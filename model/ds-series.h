@@ -14,10 +14,6 @@ typedef struct {
 
 DsSeriesSummary ds_series_summarize(const double *values, gsize n_values);
 
-/* The least and greatest value in each of `n_columns` equal parts; NaN where a part has none. */
-void ds_series_envelope(const double *values, gsize n_values, gsize n_columns, double *minimum,
-                        double *maximum);
-
 /* The least of 1, 2 or 5 times a power of ten that is not below `value`: the top of an axis. */
 double ds_series_round_up(double value);
 

@@ -264,9 +264,9 @@ ds_inquiry_follow_pixels(DsInquiry *self, const DsOutput *output, gboolean expla
   }
   if (error || !exact) {
     if (explain)
-      ds_inquiry_add_evidence(self, _("Its pixels cannot be followed: %s."),
+      ds_inquiry_add_evidence(self, _("Its pixels cannot be followed. %s"),
                               error ? error->message
-                                    : _("later events were not read back one by one"));
+                                    : _("Later events were not read back one by one."));
     return DS_VISIBILITY_UNKNOWN;
   }
 

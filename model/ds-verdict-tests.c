@@ -100,15 +100,13 @@ check_primitives(Tests *tests)
                          _("The cull mode is GL_FRONT_AND_BACK, which removes every polygon."));
     return FALSE;
   }
-  if (!tests->none_passed)
-    return TRUE;
 
   tests->has_coverage = ds_coverage_find(inquiry->capture, inquiry->state, &tests->area,
                                          tests->height, &tests->coverage);
   if (tests->has_coverage) {
-    ds_inquiry_add_evidence(inquiry,
-                            _("Primitives placed from its vertices: %u. Outside the view: %u. Culled: %u."),
-                            coverage->n_primitives, coverage->n_outside, coverage->n_culled);
+    ds_inquiry_add_evidence(
+        inquiry, _("Primitives placed from its vertices: %u. Outside the view: %u. Culled: %u."),
+        coverage->n_primitives, coverage->n_outside, coverage->n_culled);
     if (coverage->n_outside == coverage->n_primitives) {
       ds_inquiry_add_cause(
           inquiry, DS_CAUSE_CLIPPED, TRUE,
@@ -123,6 +121,9 @@ check_primitives(Tests *tests)
       return FALSE;
     }
   }
+
+  if (!tests->none_passed)
+    return TRUE;
 
   /* Drivers may count culled primitives, and those in a guard band, as clipper output or not. So
    * only zero says anything, and only a fragment shader's run proves that a pixel was covered. */

@@ -97,7 +97,7 @@ list_measurements(DsInquiry *self)
       ds_inquiry_add_evidence(self, _("Pixels changed in %s: %lld."), event->outputs[i].name,
                               (long long)event->outputs[i].pixels_changed);
   if (event->images != DS_IMAGES_EXACT && event->images_reason)
-    ds_inquiry_add_evidence(self, _("Its pixels were not read back: %s."), event->images_reason);
+    ds_inquiry_add_evidence(self, _("Its pixels were not read back. %s"), event->images_reason);
   if (ds_draw_has_side_effects(event))
     ds_inquiry_add_evidence(self, "%s", _("It can also write buffers or storage images."));
 }
@@ -242,7 +242,7 @@ inquire(DsInquiry *self)
   if (!check_submission(self))
     return DS_VISIBILITY_INVISIBLE;
   if (ds_value_get_missing(self->state, NULL)) {
-    ds_inquiry_add_evidence(self, _("Its state is not known: %s."),
+    ds_inquiry_add_evidence(self, _("Its state is not known. %s"),
                             ds_value_get_missing(self->state, NULL));
     return DS_VISIBILITY_UNKNOWN;
   }

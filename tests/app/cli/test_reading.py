@@ -20,6 +20,7 @@ class DemoCapture(TestCase):
     """Records the second frame of the demo once, for all the tests of a class."""
 
     faults = []
+    level = "draw"
 
     @classmethod
     def setUpClass(cls):
@@ -27,8 +28,8 @@ class DemoCapture(TestCase):
         cls.addClassCleanup(scratch.cleanup)
         cls.session = pathlib.Path(scratch.name) / "demo.drawscope"
         switches = ["--fault", ",".join(cls.faults)] if cls.faults else []
-        cli("record", "-o", cls.session, "--frame", 2, "--frames", 2, "--", DEMO, "--offscreen",
-            "--deterministic", "--size", f"{WIDTH}x{HEIGHT}", *switches)
+        cli("record", "-o", cls.session, "--frame", 2, "--frames", 2, "--level", cls.level,
+            "--", DEMO, "--offscreen", "--deterministic", "--size", f"{WIDTH}x{HEIGHT}", *switches)
         cls.events = query("events", cls.session)
 
     def ask(self, subcommand, *arguments):
@@ -197,6 +198,23 @@ class FaultyDemo(DemoCapture):
                          [("glEnable", "GL_INVALID_ENUM")])
         redundant = self.ask("calls", "--redundant", "--event", *self.draws_in("redundant-state"))
         self.assertGreaterEqual(len(redundant), 117)
+
+
+class DemoReadByPass(DemoCapture):
+    faults = ["culled", "depth-failed"]
+    level = "pass"
+
+    def test_a_verdict_says_only_what_the_state_proves(self):
+        culled = self.ask("why", "--event", *self.draws_in("culled"))
+        self.assertEqual([cause["id"] for cause in culled["causes"]], ["culled"])
+        hidden = self.ask("why", "--event", *self.draws_in("depth-failed"))
+        self.assertEqual((hidden["visibility"], hidden["causes"]), ("unknown", []))
+
+    def test_an_image_that_was_not_read_is_an_error(self):
+        for subcommand in ("pixel", "history"):
+            result = cli(subcommand, self.session, "--event", self.draws_in("Sun")[-1], "--at",
+                         "1,1", status=2)
+            self.assertIn("pass", result.stderr)
 
 
 if __name__ == "__main__":
