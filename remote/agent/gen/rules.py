@@ -108,6 +108,8 @@ RULES = [
     Rule("Tex(Image|Storage)3DMultisample", **_storage("{0}, 1, {2}, {3}, {4}, {5}")),
     Rule("TextureView", "STORAGE", after="ds_track_texture_view({0}, {1}, {2})"),
     Rule("EGLImageTarget(Texture2D|TexStorage)", "STORAGE", after="ds_track_egl_image({0}, {1})"),
+    Rule("FramebufferTextureLayer", after="ds_track_layer({0}, {1}, {4})"),
+    Rule("NamedFramebufferTextureLayer", after="ds_track_named_layer({0}, {1}, {4})"),
     Rule("FramebufferTexture2DMultisample",
          after="ds_track_implicit_resolve(DS_OBJECT_TEXTURE, {3}, {5})"),
     Rule("glRenderbufferStorageMultisample(EXT|IMG)", "STORAGE",

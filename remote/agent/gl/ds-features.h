@@ -89,6 +89,7 @@
   F(PACK_REVERSE, 0, 0, USED, "ANGLE_pack_reverse_row_order") \
   F(MULTIVIEW, 0, 0, USED, "OVR_multiview") \
   F(PIXEL_LOCAL_STORAGE, 0, 0, USED, "EXT_shader_pixel_local_storage") \
+  F(PROTECTED_TEXTURES, 0, 0, USED, "EXT_protected_textures") \
   F(DIRECT_ACCESS, 45, 0, USED, "ARB_direct_state_access") \
   F(DEBUG, 43, 32, USED, "KHR_debug") \
   F(DEBUG_LABEL, 0, 0, USED, "EXT_debug_label") \

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define PROTECTED "It is protected content."
 #define DELETED "The program has deleted it, though it is still attached or bound."
 
 static const DsFormatFacts no_facts;
@@ -135,6 +136,11 @@ describe_texture(DsImage *image, const DsTrackedImage *tracked)
     query_buffer_texture(image);
   if (!image->levels[0].width && tracked->aliased && !can_ask)
     image->missing = "Neither GL nor EGL gives the size of this external image.";
+  GLint is_protected = GL_FALSE;
+  if (HAS(PROTECTED_TEXTURES) && image->target != GL_TEXTURE_BUFFER)
+    GL.GetTexParameteriv(image->target, GL_TEXTURE_PROTECTED_EXT, &is_protected);
+  if (is_protected)
+    image->missing = PROTECTED;
   ds_bind_texture(image->target, previous);
 }
 
@@ -313,7 +319,7 @@ describe(DsImage *image, const DsTrackedImage *tracked)
   else
     describe_texture(image, tracked);
   if (ds_thread.context->is_protected || (tracked && tracked->is_protected))
-    image->missing = "It is protected content.";
+    image->missing = PROTECTED;
 
   for (int i = 0; i < DS_MAX_LEVELS; i++) {
     DsImageLevel *level = &image->levels[i];

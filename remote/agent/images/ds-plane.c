@@ -97,11 +97,11 @@ ds_planes_mark_all_stale(DsImage *image)
   invalidate(image, -1, false);
 }
 
-/* A window's samples, and on GLES a renderbuffer's, cannot be reached. */
+/* A window is only ever stored resolved. */
 static int
 count_sample_planes(const DsImage *image)
 {
-  return image->target || (image->kind && !GL.es && HAS(TEXTURE_MULTISAMPLE)) ? image->samples : 0;
+  return image->kind ? image->samples : 0;
 }
 
 static void

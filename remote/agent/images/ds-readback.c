@@ -77,6 +77,23 @@ unpack_rgb10_a2(const uint32_t *in, uint16_t *out, size_t count)
   }
 }
 
+/* Mesa's GLES 2 gives stencil only together with depth. */
+static bool
+read_packed_stencil(const Read *read)
+{
+  ds_buffer_reset(&scratch);
+  uint32_t *packed = ds_buffer_grow(&scratch, read->count * sizeof *packed);
+  if (!packed)
+    return false;
+  GL.ReadPixels(read->rect.x, read->rect.y, read->rect.width, read->rect.height, GL_DEPTH_STENCIL,
+                GL_UNSIGNED_INT_24_8, packed);
+  if (ds_guard_failed())
+    return false;
+  for (size_t i = 0; i < read->count; i++)
+    read->pixels[i] = (uint8_t)packed[i];
+  return true;
+}
+
 /* From the framebuffer bound for reading. GLES gives colour only as RGBA, in one type per kind. */
 static bool
 read_pixels(const Read *read)
@@ -109,7 +126,7 @@ read_pixels(const Read *read)
                 transfer_format(read, channels),
                 packed ? GL_UNSIGNED_INT_2_10_10_10_REV : types[scalar], into);
   if (ds_guard_failed())
-    return false;
+    return GL.es && read->key.aspect == DS_ASPECT_STENCIL && read_packed_stencil(read);
   if (packed)
     unpack_rgb10_a2(into, (uint16_t *)read->pixels, read->count);
   else if (!direct)
@@ -117,11 +134,14 @@ read_pixels(const Read *read)
   return true;
 }
 
+/* GLES has no way to stop glReadPixels from clamping signed normalised values at 0. */
 static bool
-can_read_pixels(DsAspect aspect)
+can_read_pixels(const Read *read)
 {
-  return aspect == DS_ASPECT_COLOR ||
-         (aspect == DS_ASPECT_DEPTH ? HAS(READ_DEPTH) : HAS(READ_STENCIL));
+  if (read->key.aspect != DS_ASPECT_COLOR)
+    return read->key.aspect == DS_ASPECT_DEPTH ? HAS(READ_DEPTH) : HAS(READ_STENCIL);
+  DsScalar scalar = read->pixel->scalar;
+  return !(GL.es && read->pixel->normalized && (scalar == DS_SCALAR_I8 || scalar == DS_SCALAR_I16));
 }
 
 static void
@@ -192,7 +212,7 @@ detach(const Attached *attached)
 static bool
 read_attached(const Read *read)
 {
-  if (!HAS(FRAMEBUFFERS) || !can_read_pixels(read->key.aspect) || !read->image->name)
+  if (!HAS(FRAMEBUFFERS) || !can_read_pixels(read) || !read->image->name)
     return false;
   Attached attached = attach(read->image, &read->key, false);
   bool done = attached.complete && read_pixels(read);
@@ -277,9 +297,9 @@ sample(Read *read)
 static const char *
 find_copy_obstacle(const Read *read)
 {
-  if (HAS(BLIT) && (can_read_pixels(read->key.aspect) || HAS(TEXTURE_STORAGE)))
+  if (HAS(BLIT) && (can_read_pixels(read) || HAS(TEXTURE_STORAGE)))
     return NULL;
-  if (can_read_pixels(read->key.aspect))
+  if (can_read_pixels(read))
     return REFUSED;
   return read->key.aspect == DS_ASPECT_DEPTH
              ? "This GLES 2 driver can read depth only from a texture."
@@ -295,7 +315,7 @@ read_through_copy(Read *read)
   Read from_copy = *read;
   from_copy.image = &copy;
   from_copy.key.level = from_copy.key.layer = 0;
-  if (read->key.sample >= 0 || !can_read_pixels(read->key.aspect)) {
+  if (read->key.sample >= 0 || !can_read_pixels(read)) {
     copy.kind = DS_OBJECT_TEXTURE;
     copy.samples = read->key.sample >= 0 ? read->image->samples : 0;
     copy.target = copy.samples ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
@@ -337,7 +357,7 @@ copy_attached(Read *read)
 static const char *
 read_bound_window(Read *read)
 {
-  if (can_read_pixels(read->key.aspect) && read_pixels(read))
+  if (can_read_pixels(read) && read_pixels(read))
     return NULL;
   if (read->key.aspect == DS_ASPECT_COLOR || ds_thread.context->conditional_render)
     return REFUSED;
@@ -478,6 +498,8 @@ read_plane(Read *read, bool often)
     return "The program deleted it before it could be read.";
   if (image->target)
     return read_texture(read, often);
+  if (read->key.sample >= 0 && (GL.es || !HAS(TEXTURE_MULTISAMPLE)))
+    return "This version of GL gives a renderbuffer's samples only resolved.";
   return (!image->samples || image->implicit_resolve) && read_attached(read) ? NULL
                                                                              : copy_attached(read);
 }

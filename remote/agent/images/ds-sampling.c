@@ -180,6 +180,11 @@ expose(const DsImage *image, const DsPlaneKey *key, const DsPixelFormat *format)
   bool external = image->target == GL_TEXTURE_EXTERNAL_OES;
   bool filtered = !image->samples, has_levels = HAS(TEXTURE_LEVELS) && filtered && !external;
 
+  /* Mesa clamps an immutable texture's limit as it is set, so a high one could not be put back. */
+  GLint max_level = key->level;
+  if (has_levels)
+    GL.GetTexParameteriv(image->target, GL_TEXTURE_MAX_LEVEL, &max_level);
+
   /* GLES 2 has no base level: drawing at a level's own size is what selects it. */
   override(&set, filtered, GL_TEXTURE_MIN_FILTER,
            key->level && !has_levels ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
@@ -188,7 +193,7 @@ expose(const DsImage *image, const DsPlaneKey *key, const DsPixelFormat *format)
   override(&set, filtered, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
   override(&set, filtered && HAS(ANISOTROPY), GL_TEXTURE_MAX_ANISOTROPY, 1);
   override(&set, has_levels, GL_TEXTURE_BASE_LEVEL, key->level);
-  override(&set, has_levels && key->level, GL_TEXTURE_MAX_LEVEL, key->level);
+  override(&set, max_level < key->level, GL_TEXTURE_MAX_LEVEL, key->level);
   override(&set, filtered && key->aspect != DS_ASPECT_COLOR && HAS(TEXTURE_COMPARE),
            GL_TEXTURE_COMPARE_MODE, GL_NONE);
   override(&set, key->aspect != DS_ASPECT_COLOR && HAS(STENCIL_TEXTURING),

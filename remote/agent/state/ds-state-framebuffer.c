@@ -2,6 +2,7 @@
 #include "remote/agent/capture/ds-store.h"
 #include "remote/agent/gl/ds-enums.h"
 #include "remote/agent/state/ds-state.h"
+#include "remote/agent/track/ds-track.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -61,9 +62,12 @@ attached_view(bool for_drawing, GLenum attachment, DsAspect aspect)
         DS_MAX(ds_cube_face((GLenum)ds_attachment_int(
                    for_drawing, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE)),
                0);
-  } else {
+  } else if (view.image->target == GL_TEXTURE_3D || view.image->target == GL_TEXTURE_2D_ARRAY) {
     view.layer =
         ds_attachment_int(for_drawing, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
+  } else {
+    /* Mesa answers 0 for 1D, cube and multisample arrays. */
+    view.layer = ds_tracked_layer(ds_bound_framebuffer(for_drawing), attachment);
   }
   return view;
 }

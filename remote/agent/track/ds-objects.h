@@ -6,6 +6,7 @@
 #include "remote/agent/util/ds-util.h"
 
 #define DS_MAX_LEVELS 16
+#define DS_MAX_ATTACHMENTS (32 + 2)
 #define DS_ALL_FACES 0x3f
 #define DS_TRACKED_LOCATIONS 1024
 
@@ -78,6 +79,7 @@ typedef struct DsObject {
     DsTrackedBuffer buffer;
     DsTrackedProgram program; /* of a shader too */
     DsTrackedList list;
+    int attached_layers[DS_MAX_ATTACHMENTS]; /* of a framebuffer: colours, depth, stencil */
   };
   bool uniform_set[]; /* of a program: DS_TRACKED_LOCATIONS of them */
 } DsObject;

@@ -108,6 +108,40 @@ ds_track_implicit_renderbuffer(GLsizei samples)
                               samples);
 }
 
+static int *
+attached_layer(GLuint framebuffer, GLenum attachment)
+{
+  GLenum slot = attachment == GL_DEPTH_ATTACHMENT     ? DS_MAX_ATTACHMENTS - 2
+                : attachment == GL_STENCIL_ATTACHMENT ? DS_MAX_ATTACHMENTS - 1
+                                                      : attachment - GL_COLOR_ATTACHMENT0;
+  DsObject *object =
+      slot < DS_MAX_ATTACHMENTS ? ds_object_get(DS_OBJECT_FRAMEBUFFER, framebuffer) : NULL;
+  return object ? &object->attached_layers[slot] : NULL;
+}
+
+void
+ds_track_named_layer(GLuint framebuffer, GLenum attachment, GLint layer)
+{
+  bool both = attachment == GL_DEPTH_STENCIL_ATTACHMENT;
+  int *kept = attached_layer(framebuffer, both ? GL_DEPTH_ATTACHMENT : attachment);
+  if (kept && layer >= 0)
+    kept[0] = kept[both] = layer;
+}
+
+void
+ds_track_layer(GLenum target, GLenum attachment, GLint layer)
+{
+  if (ds_can_query() && HAS(TEXTURE_ARRAY) && HAS(FRAMEBUFFERS))
+    ds_track_named_layer(ds_bound_framebuffer(target != GL_READ_FRAMEBUFFER), attachment, layer);
+}
+
+int
+ds_tracked_layer(GLuint framebuffer, GLenum attachment)
+{
+  const int *kept = attached_layer(framebuffer, attachment);
+  return kept ? *kept : 0;
+}
+
 void
 ds_track_egl_image(GLenum target, const void *egl_image)
 {

@@ -15,6 +15,9 @@ void ds_track_mipmap(GLenum target);
 void ds_track_texture_view(GLuint view, GLenum target, GLuint original);
 void ds_track_implicit_resolve(DsObjectKind kind, GLuint name, GLsizei samples);
 void ds_track_implicit_renderbuffer(GLsizei samples);
+void ds_track_layer(GLenum target, GLenum attachment, GLint layer);
+void ds_track_named_layer(GLuint framebuffer, GLenum attachment, GLint layer);
+int ds_tracked_layer(GLuint framebuffer, GLenum attachment);
 void ds_track_egl_image(GLenum target, const void *image);
 /* From EGL: what is known of an image, or NULL once it is destroyed. */
 void ds_track_egl_image_source(const void *image, const DsTrackedImage *source);
