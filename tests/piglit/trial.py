@@ -18,7 +18,7 @@ ALONE_CPU_SECONDS = 1.5
 ALONE_SECONDS = 30
 CAPTURED_SECONDS = 300
 
-DRAW_CALL = re.compile(r"gl(Multi(Mode)?)?Draw(Arrays|Elements|RangeElements|TransformFeedback|Tex)"
+DRAW_CALL = re.compile(r"gl(Multi(Mode)?)?Draw(Arrays|Elements|Range|TransformFeedback|Tex|Pixels)"
                        r"|glRect|glEvalMesh|glCallList")
 
 
@@ -86,7 +86,7 @@ def count_draws(calls: list[dict[str, Any]]) -> int:
         name = call["call"]
         if name in ("glNewList", "glEndList"):
             if "error" not in call:
-                compiling = name == "glNewList"
+                compiling = call["arguments"].get("mode") == "GL_COMPILE"
         elif compiling:
             continue
         elif name == "glBegin":

@@ -96,13 +96,16 @@ static void *
 render_slowly(void *context)
 {
   context_bind(context);
+  present();
+  pthread_barrier_wait(&round_end);
   render_rounds(1, 5);
   report_errors();
   context_bind(NULL);
   return NULL;
 }
 
-/* One thread presents 36 frames of two draws, while another presents 12 of five. */
+/* One thread presents 36 frames of two draws, while another presents 12 of five. Each
+ * starts with an empty frame: until it has presented, a context passes for another's worker. */
 CASE(two_threads)
 {
   pthread_t thread;
@@ -110,6 +113,8 @@ CASE(two_threads)
   use_flat();
   pthread_barrier_init(&round_end, NULL, 2);
   require(pthread_create(&thread, NULL, render_slowly, context_new(NULL)) == 0);
+  present();
+  pthread_barrier_wait(&round_end);
   render_rounds(3, 2);
   pthread_join(thread, NULL);
 }

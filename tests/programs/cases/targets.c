@@ -12,6 +12,7 @@ static const Target targets[] = {
     {"rgba8", GL_RGBA8, "vec4", "0.2, 0.4, 0.6, 0.8", "0.2 0.4 0.6 0.8"},
     {"rgb565", GL_RGB565, "vec4", "1, 1.0 / 3.0, 0, 1", "1 0.3333333 0 nan"},
     {"r8", GL_R8, "vec4", "0.2", "0.2 nan nan nan"},
+    {"rg8-snorm", GL_RG8_SNORM, "vec4", "-1, 64.0 / 127.0, 0, 1", "-1 0.5039370 nan nan"},
     {"rgba16f", GL_RGBA16F, "vec4", "-2.5, 1000, 0.125, 3", "-2.5 1000 0.125 3"},
     {"rg32f", GL_RG32F, "vec4", "-1e20, 0.1, 0, 0", "-1e20 0.1 nan nan"},
     {"r11f-g11f-b10f", GL_R11F_G11F_B10F, "vec4", "2.5, 64, 0.25, 1", "2.5 64 0.25 nan"},
@@ -150,6 +151,30 @@ CASE(cube_faces)
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
                            GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, cube, 1);
     glUniform4fv(uniform("tint"), 1, color_of(face));
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  }
+}
+
+/* Draw N fills layer 5 + N of a cube array with colour N, at a depth of 0.5. */
+CASE(cube_array_layers)
+{
+  GLuint colors = texture_new(GL_TEXTURE_CUBE_MAP_ARRAY);
+  glTexStorage3D(GL_TEXTURE_CUBE_MAP_ARRAY, 1, GL_RGBA8, 8, 8, 12);
+  GLuint depths = texture_new(GL_TEXTURE_CUBE_MAP_ARRAY);
+  glTexStorage3D(GL_TEXTURE_CUBE_MAP_ARRAY, 1, GL_DEPTH24_STENCIL8, 8, 8, 12);
+  use_flat();
+  GLuint framebuffer = framebuffer_new();
+  glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, depths, 0, 9);
+  glEnable(GL_DEPTH_TEST);
+  glDepthFunc(GL_ALWAYS);
+  present();
+  glViewport(0, 0, 8, 8);
+  for (int i = 0; i < 2; i++) {
+    if (options.es || i == 0)
+      glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, colors, 0, 5 + i);
+    else
+      glNamedFramebufferTextureLayer(framebuffer, GL_COLOR_ATTACHMENT0, colors, 0, 5 + i);
+    glUniform4fv(uniform("tint"), 1, color_of(i));
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   }
 }

@@ -1,4 +1,4 @@
-/* Opens GL at run time: opened WINDOW_LIBRARY GL_LIBRARY|get-proc-address|next */
+/* Opens GL at run time: opened WINDOW_LIBRARY GL_LIBRARY|get-proc-address|next|escape */
 #include <dlfcn.h>
 #include <string.h>
 
@@ -34,6 +34,10 @@ main(int argc, char **argv)
   } else if (strcmp(argv[2], "next") == 0) {
     dlopen("libGLESv2.so.2", RTLD_LAZY | RTLD_GLOBAL);
     load_gl(by_symbol, RTLD_NEXT);
+  } else if (strcmp(argv[2], "escape") == 0) {
+    /* No relocation leads to this dlsym, so the agent cannot stand in its way. */
+    load_gl((Lookup)dlvsym(RTLD_DEFAULT, "dlsym", "GLIBC_2.34"),
+            dlopen("libGLESv2.so.2", RTLD_LAZY));
   } else {
     load_gl(by_symbol, dlopen(argv[2], RTLD_LAZY));
   }

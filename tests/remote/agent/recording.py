@@ -240,6 +240,9 @@ class Test(support.TestCase):
                     label = "".join(c if c.isalnum() else "_" for c in label)
                     setattr(cls, f"{name}_{label}", functools.partialmethod(method, *values))
 
+    def shortDescription(self):
+        return None
+
     def setUp(self):
         super().setUp()
         self.serial = itertools.count(1)

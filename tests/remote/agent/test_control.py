@@ -29,17 +29,14 @@ class Frames(Test):
         self.check_frames("frames", name, "--delimiter", name)
 
     def test_delimiter_clear(self):
-        """The harness's own clear may end a frame of its own."""
-        session = self.record("frames", "es3.2", "clear",
-                              options=["--frame", "2,3", "--delimiter", "clear"])
-        counts = session.draws_per_frame()
-        self.assertIn(counts, ([0, 1, 2, 3, 4], [1, 2, 3, 4]))
-        self.assertPaintsCells(session, counts[2])
+        session = self.check_frames("frames", "clear", "--delimiter", "clear")
+        self.assertEqual(session.events[0]["kind"], "clear")
 
     @for_each(("frames", "debug-message"), ("marked_frames", "header"),
               ("marked_frames", "gremedy"))
     def test_delimiter_marker(self, case, argument):
-        self.check_frames(case, argument, "--delimiter", "marker")
+        # Mesa lacks the GREMEDY function, and raises an error.
+        self.check_frames(case, argument, "--delimiter", "marker", errors=argument == "gremedy")
 
     def test_delimiter_exit_takes_in_every_swap(self):
         session = self.record("frames", options=["--frame", 1, "--delimiter", "exit"])
@@ -154,7 +151,7 @@ class Levels(Test):
         self.assertLess(capture["bytes"], 500000)
         self.assertEqual(len(session.draws), 100)
         self.assertEqual(session.draws[0]["images"], "exact")
-        self.assertNotEqual(session.draws[90]["images"], "exact")
+        self.assertLess([event["images"] for event in session.draws].count("exact"), 20)
         self.assertEqual(session.uniforms(session.draws[99]), {"seed": [99]})
 
     def test_progress_and_cancel(self):
@@ -172,6 +169,11 @@ class Levels(Test):
                 pass
             return b"event" in shown
 
+        def interrupts():
+            """The first Ctrl+C waits for the capture, and the second cancels it."""
+            record.send_signal(signal.SIGINT)
+            return record.poll() is not None
+
         with self.lifeline() as lifeline:
             record = self.spawn([CLI, "record", "-o", session.path, "--frame", 2, "--",
                                  *self.command("endless_frame", argument=lifeline)],
@@ -179,8 +181,7 @@ class Levels(Test):
                                 stdout=subprocess.DEVNULL)
             self.wait_until_ready(report)
             wait_for(shows_progress, "progress on the terminal", seconds=30)
-            record.send_signal(signal.SIGINT)
-            record.wait(120)
+            wait_for(interrupts, "the recording to end")
         cli("check", session.path)
         capture, = session.captures
         self.assertFalse(capture["complete"])

@@ -103,8 +103,8 @@ class Legacy(Test):
 
     def test_pixel_rectangles(self):
         session = self.record("pixel_rectangles", "gl2.1")
-        self.assertPaintsCells(session, 2, session.of_kind("pixels"))
-        self.assertEqual(session.counter("draw_calls")[1], 0)
+        self.assertPaintsCells(session, 2, session.draws + session.of_kind("pixels"))
+        self.assertEqual(session.counter("draw_calls")[1], 1)
 
     def test_assembly_programs(self):
         session = self.record("assembly_programs", "gl2.1")

@@ -123,10 +123,12 @@ class Lists(Test):
     def test_compiling_and_calling(self):
         session = self.record("display_lists", "gl2.1")
         self.assertEqual([event["call"] for event in session.draws],
-                         ["glCallList", "glCallList", "glCallLists"])
+                         ["glCallList", "glCallList", "glCallLists", "glBegin"])
         self.assertEqual(len(session.of_kind("clear")), 1, "a compiled clear is no event")
-        self.assertPaintsCells(session, 4, session.draws + session.of_kind("list"))
-        self.assertEqual(session.counter("draw_calls")[1], 3)
+        self.assertPaintsCells(session, 3, session.draws[:3])
+        self.assertEqual(session.draws[3]["images"], "none", "nothing is read inside a list")
+        self.assertPicture(session.image(session.of_kind("list")[0]), range(4))
+        self.assertEqual(session.counter("draw_calls")[1], 4)
 
     def test_a_query_inside_a_list(self):
         session = self.record("query_in_list", "gl2.1")
@@ -185,7 +187,8 @@ class TilingDriver(Test):
         draws = session.draws
         for event in draws[:2]:
             self.assertEqual(event["images"], "deferred")
-            self.assertRegex(event["images_reason"], "(?i)multisampled|local.storage")
+            self.assertIn("only at its end", event["images_reason"])
+        self.assertRegex(session.messages, "(?i)multisampled|local.storage")
         self.assertPicture(session.image(draws[2]), range(3))
         self.assertEqual(session.uniforms(draws[2]), {"tint": [0, 0, 1, 1]})
         self.assertEqual((draws[3]["images"], draws[3]["pixels_changed"]), ("exact", CELL * CELL))

@@ -138,7 +138,11 @@ class Targets(ImageTest):
         session = self.record("multisample_target", api)
         self.assertPaintsCells(session, 2)
         last = session.draws[1]
-        self.assertEqual(session.pixel(last, middle(1), sample=3), color(1))
+        if api in GLES3:
+            # GLES can neither sample a renderbuffer nor blit to a multisampled texture.
+            self.assertIn("only resolved", session.why_missing(last, sample=3))
+        else:
+            self.assertEqual(session.pixel(last, middle(1), sample=3), color(1))
         self.assertClose(session.pixel(last, middle(1), attachment="depth"), [0.5], 2e-5)
         self.assertPicture(session.image(session.of_kind("blit")[0]), range(2))
 
@@ -159,6 +163,14 @@ class Targets(ImageTest):
                          [(1, face, 16) for face in range(6)])
         self.assertEqual([session.pixel(event, (3, 3)) for event in session.draws],
                          [color(face) for face in range(6)])
+
+    @for_each("core4.5", "es3.2")
+    def test_single_layers_of_a_cube_array(self, api):
+        session = self.record("cube_array_layers", api)
+        self.assertEqual([[item["layer"] for item in event["outputs"]] for event in session.draws],
+                         [[5, 9, 9], [6, 9, 9]])
+        self.assertEqual([session.pixel(event) for event in session.draws], [color(0), color(1)])
+        self.assertClose(session.pixel(session.draws[0], attachment="depth"), [0.5], 2e-5)
 
     @for_each(*crossed(["core4.5", "es3.2-plain"], ["array", "cube", "3d"]))
     def test_every_layer_of_a_layered_target(self, api, kind):

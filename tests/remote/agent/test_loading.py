@@ -15,15 +15,16 @@ NO_ZSTD = {"MESA_SHADER_CACHE_DISABLE": "true"}
 
 
 class Loading(Test):
-    def check_scene(self, *command, env=None):
-        session = self.record_program([LOADING / command[0], *command[1:]], "--frame", 2, env=env)
+    def check_scene(self, *command, env=None, empty_frames=0):
+        session = self.record_program([LOADING / command[0], *command[1:]],
+                                      "--frame", empty_frames + 2, env=env)
         self.assertEqual(session.facts("pixels"), ["255 255 255"])
         self.assertEqual([event["kind"] for event in session.events],
                          ["clear", "draw", "draw", "draw", "present"])
         self.assertPaintsCells(session, 3)
         self.assertEqual(session.uniforms(session.draws[2]), {"tint": [0, 0, 1, 1]})
         self.assertIn("gl_FragColor = tint", session.sources(session.draws[2])["fragment"])
-        self.assertEqual(session.draws_per_frame(), [3, 3])
+        self.assertEqual(session.draws_per_frame(), [0] * empty_frames + [3, 3])
         return session
 
     @for_each("linked-glx", "linked-egl", "linked-hardened")
@@ -32,13 +33,16 @@ class Loading(Test):
 
     @for_each(("libGL.so.1", "libGL.so.1"), ("libGL.so.1", "get-proc-address"),
               ("libGLX.so.0", "libOpenGL.so.0"), ("libEGL.so.1", "libGLESv2.so.2"),
-              ("libEGL.so.1", "get-proc-address"))
+              ("libEGL.so.1", "get-proc-address"), ("libEGL.so.1", "next"))
     def test_opened(self, window_library, gl_library):
         self.check_scene("opened", window_library, gl_library)
 
-    @for_each("sdl", "glfw")
-    def test_toolkit(self, toolkit):
-        self.check_scene("toolkit", toolkit, env={"SDL_VIDEODRIVER": "x11"})
+    def test_sdl(self):
+        self.check_scene("toolkit", "sdl", env={"SDL_VIDEODRIVER": "x11"})
+
+    def test_glfw(self):
+        """GLFW clears and presents a window as it makes it."""
+        self.check_scene("toolkit", "glfw", empty_frames=1)
 
     @for_each("local", "now", "deepbind", "reload")
     def test_plugin(self, mode):
@@ -54,11 +58,11 @@ class Loading(Test):
         self.check_scene("exported-pointers", window_library, gl_library)
 
     def test_an_escape_is_explained(self):
-        session = self.record_program([LOADING / "opened", "libEGL.so.1", "next"], "--frame", 2)
+        session = self.record_program([LOADING / "opened", "libEGL.so.1", "escape"], "--frame", 2)
         if session.draws:
             self.assertPaintsCells(session, 3)
         else:
-            self.assertRegex(session.messages, r"(?i)bypass|escape|RTLD_NEXT|past the agent")
+            self.assertRegex(session.messages, "route that the agent cannot see")
 
     def test_the_loader_answers_as_it_does_without_the_agent(self):
         answers = self.check_scene("questions", env=NO_ZSTD).facts("answer")
