@@ -51,7 +51,7 @@ class Results:
         self.builds[test.name] = self.build
         self.save()
         recipe = session.with_suffix(".sh")
-        if outcome.kind == "pass":
+        if not outcome.failed:
             session.unlink(missing_ok=True)
             recipe.unlink(missing_ok=True)
         else:
@@ -84,7 +84,7 @@ def choose(arguments: argparse.Namespace, results: Results) -> Iterator[Test]:
             return
         if not re.search(arguments.pattern, test.name):
             continue
-        if arguments.failed and results.captured.get(test.name, Outcome("pass")).kind == "pass":
+        if arguments.failed and not results.captured.get(test.name, Outcome("pass")).failed:
             continue
         if results.passes_alone(test):
             taken += 1
@@ -95,15 +95,18 @@ def summarize(tests: list[Test], results: Results) -> bool:
     by_kind = collections.defaultdict(list)
     for test in tests:
         by_kind[results.captured[test.name].kind].append(test)
-    passed = by_kind.pop("pass", [])
+    passed, eventless = by_kind.pop("pass", []), by_kind.pop(trial.NO_EVENTS, [])
     for kind, failures in sorted(by_kind.items()):
         print(f"\n{kind}: {len(failures)}")
         for test in failures:
             print(f"  {test.name}: {results.captured[test.name].detail[:200]}")
     draws = [results.captured[test.name].draws for test in passed]
-    print(f"\n{len(passed)} of {len(tests)} tests that pass alone also pass under capture "
-          f"({sum(test.is_gles for test in passed)} on GLES). "
-          f"{sum(map(bool, draws))} of them draw, and their sessions hold {sum(draws)} draws.")
+    print(f"\n{len(tests):5} tests pass alone\n"
+          f"{len(passed):5} pass under capture and leave a sound session "
+          f"({sum(test.is_gles for test in passed)} on GLES); "
+          f"{sum(map(bool, draws))} of them draw, {sum(draws)} times in all\n"
+          f"{len(eventless):5} pass under capture, but have no event to capture\n"
+          f"{sum(map(len, by_kind.values())):5} fail")
     return not by_kind
 
 

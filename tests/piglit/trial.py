@@ -18,15 +18,22 @@ ALONE_CPU_SECONDS = 1.5
 ALONE_SECONDS = 30
 CAPTURED_SECONDS = 300
 
+# A test that only queries GL still passes, but has no frame to capture and so leaves no session.
+NO_EVENTS = "pass, with no events"
+
 DRAW_CALL = re.compile(r"gl(Multi(Mode)?)?Draw(Arrays|Elements|Range|TransformFeedback|Tex|Pixels)"
                        r"|glRect|glEvalMesh|glCallList")
 
 
 @dataclasses.dataclass
 class Outcome:
-    kind: str  # "pass", or the kind of failure
+    kind: str  # "pass", NO_EVENTS, or the kind of failure
     detail: str = ""
     draws: int = 0
+
+    @property
+    def failed(self) -> bool:
+        return self.kind not in ("pass", NO_EVENTS)
 
 
 class Unsound(Exception):
@@ -103,15 +110,10 @@ def judge(session: Path, status: int, complaint: str) -> int:
     """Returns the number of draws in a sound session."""
     ask("check", session)
     info = ask("info", session)
-    if not any(run["contexts"] for run in info["runs"]):
-        return 0  # a test of the window system that makes no context current
     counted = sum(value or 0 for counter in ask("counters", session)["counters"]
                   if counter["id"] == "draw_calls" for value in counter["values"])
     if not info["captures"]:
-        # A run with no event has no frame to capture.
-        if info["frames"]:
-            raise Unsound("no capture", complaint)
-        return 0
+        raise Unsound("no capture", complaint)
     if status != 0:
         raise Unsound("`record` fails", complaint)
     capture = info["captures"][-1]
@@ -137,6 +139,7 @@ def record_command(test: Test, session: Path) -> list[str]:
 
 
 def run_captured(test: Test, session: Path) -> Outcome:
+    session.unlink(missing_ok=True)
     status, output, errors = execute(record_command(test, session), CAPTURED_SECONDS)
     if status is None:
         return Outcome("time ran out")
@@ -145,6 +148,8 @@ def run_captured(test: Test, session: Path) -> Outcome:
         return Outcome("the test died", complaint)
     if verdict(output + errors) != "pass":
         return Outcome("the test no longer passes", " | ".join((errors + output).splitlines()[:3]))
+    if not session.exists() and re.search("after 0 frames|never used OpenGL", complaint):
+        return Outcome(NO_EVENTS)
     try:
         return Outcome("pass", draws=judge(session, status, complaint))
     except Unsound as failure:
