@@ -139,7 +139,7 @@ static void
 fill_table(DsBufferPanel *self)
 {
   DsTableColumn columns[COLUMN_TEXT_OR_FIELDS + MAX_FIELD_COLUMNS] = {
-      {_("Offset"), 9}, {_("Bytes"), HEX_ROW * 3 + 3}, {_("Text"), HEX_ROW + 1}};
+      {_("Offset"), 9}, {_("Bytes"), HEX_ROW * 3 + 2}, {_("Text"), HEX_ROW}};
   gsize n_rows = (g_bytes_get_size(self->data) + HEX_ROW - 1) / HEX_ROW;
   guint n_columns = 3;
 

@@ -76,7 +76,8 @@ ds_constant_row_init(DsConstantRow *self)
   self->value = ds_label_new_ellipsized("numeric value");
   self->link = ds_text_link_new();
   gtk_label_set_ellipsize(self->name, PANGO_ELLIPSIZE_MIDDLE);
-  gtk_widget_set_hexpand(GTK_WIDGET(self->type), TRUE);
+  /* The type gets only the room that the rest leaves. */
+  g_object_set(self->type, "hexpand", TRUE, "max-width-chars", 1, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self->flag), "badge");
 
   gtk_box_append(line, GTK_WIDGET(self->name));

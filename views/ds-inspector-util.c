@@ -117,15 +117,6 @@ scroll_again(GtkWidget *list, GdkFrameClock *clock, gpointer data)
 void
 ds_list_scroll_to(GtkWidget *list, guint position)
 {
-  /* A column view leaves the action to the list view inside it. */
-  if (GTK_IS_COLUMN_VIEW(list)) {
-    list = gtk_widget_get_first_child(list);
-    while (list != NULL && !GTK_IS_LIST_VIEW(list))
-      list = gtk_widget_get_next_sibling(list);
-  }
-  if (list == NULL)
-    return;
-
   Scroll *scroll = g_object_get_data(G_OBJECT(list), "scroll");
 
   if (scroll == NULL) {

@@ -27,7 +27,7 @@ char *ds_format_short_number(double value);
 /* Gives a drop-down over a GtkStringList these choices, unless it has them already. */
 void ds_drop_down_set_choices(GtkDropDown *drop_down, GPtrArray *choices, guint selected);
 
-/* Scrolls a list view or a column view until the item is in view. */
+/* Scrolls a GtkListView until the item is in view. */
 void ds_list_scroll_to(GtkWidget *list, guint position);
 
 /* Puts the text on the clipboard, and says so. */

@@ -1,3 +1,5 @@
+/* Each row is one line of padded text. A GtkColumnView, with a widget for each cell of some 200
+ * rows, made stepping between draws several times slower. */
 #include "config.h"
 
 #include "views/ds-table.h"
@@ -5,17 +7,21 @@
 #include "views/ds-inspector-util.h"
 #include "views/ds-row-model.h"
 
-#define CELL_PADDING 20
+#define SEPARATOR "<span alpha='20%'> │ </span>"
+#define SEPARATOR_WIDTH 3
+#define MAX_TITLE_WIDTH 48
 #define SPARE_ROWS 8
 
 struct _DsTable {
   AdwBin parent_instance;
-  GtkColumnView *view;
+  GtkInscription *header;
+  GtkListView *view;
   DsRowModel *model;
   GtkSingleSelection *selection;
   DsTableFunc func;
   gpointer owner;
-  guint n_columns, n_rows;
+  GArray *widths; /* of each column, in characters */
+  guint width, n_rows;
   guint first_row, last_row; /* in view, or nearly */
 };
 
@@ -28,19 +34,38 @@ get_text(DsTable *self, guint row, guint column, gboolean exact)
 {
   GString *text = g_string_new(NULL);
 
-  if (column < self->n_columns)
-    self->func(self->owner, text, row, column, exact);
+  self->func(self->owner, text, row, column, exact);
   return g_string_free(text, FALSE);
 }
 
+static void
+append_cell(GString *markup, const char *text, guint width, gboolean dim)
+{
+  glong length = g_utf8_strlen(text, -1);
+  g_autofree char *fitted = g_utf8_substring(text, 0, length > width ? width - 1 : length);
+  g_autofree char *escaped = g_markup_escape_text(g_strdelimit(fitted, "\n\r\t", ' '), -1);
+
+  g_string_append_printf(markup, dim ? "<span alpha='60%%'>%*s%s%s</span>%s" : "%*s%s%s%s",
+                         (int)MAX((glong)width - length, 0), "", escaped, length > width ? "…" : "",
+                         SEPARATOR);
+}
+
 static gboolean
-on_query_tooltip(GtkWidget *cell, int x, int y, gboolean keyboard, GtkTooltip *tooltip,
+on_query_tooltip(GtkWidget *line, int x, int y, gboolean keyboard, GtkTooltip *tooltip,
                  DsTable *self)
 {
-  guint row = ds_row_model_find_row(self->model, cell);
-  guint column = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(cell), "column"));
+  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(line, "0000000000");
+  guint row = ds_row_model_find_row(self->model, line);
+  guint column = 0;
+  int ten_characters;
 
-  if (row == GTK_INVALID_LIST_POSITION || column == 0)
+  pango_layout_get_pixel_size(layout, &ten_characters, NULL);
+  for (int at = x * 10 / MAX(ten_characters, 1); column < self->widths->len; column++) {
+    at -= (int)g_array_index(self->widths, guint, column) + SEPARATOR_WIDTH;
+    if (at < 0)
+      break;
+  }
+  if (row >= self->n_rows || column == 0 || column == self->widths->len)
     return FALSE;
 
   g_autofree char *text = get_text(self, row, column, TRUE);
@@ -51,26 +76,33 @@ on_query_tooltip(GtkWidget *cell, int x, int y, gboolean keyboard, GtkTooltip *t
 
 /* An inscription's size does not depend on its text, so new text needs no new layout. */
 static GtkWidget *
-create_cell(gpointer owner)
+create_line(gpointer owner)
 {
-  GtkWidget *cell = g_object_new(GTK_TYPE_INSCRIPTION, "xalign", 1.0f, "min-chars", 1, "wrap-mode",
-                                 PANGO_WRAP_CHAR, "has-tooltip", TRUE, NULL);
+  GtkWidget *line = g_object_new(GTK_TYPE_INSCRIPTION, "has-tooltip", TRUE, NULL);
 
-  g_signal_connect(cell, "query-tooltip", G_CALLBACK(on_query_tooltip), owner);
-  return cell;
+  g_signal_connect(line, "query-tooltip", G_CALLBACK(on_query_tooltip), owner);
+  return line;
 }
 
 static void
-fill_cell(gpointer owner, GtkWidget *cell, guint row, guint column)
+fill_line(gpointer owner, GtkWidget *widget, guint row, guint unused)
 {
   DsTable *self = owner;
-  /* A list keeps some 200 rows, and laying out their text would be most of the cost of a step. */
-  gboolean near = row >= self->first_row && row <= self->last_row;
-  g_autofree char *text = near ? get_text(self, row, column, FALSE) : NULL;
+  GtkInscription *line = GTK_INSCRIPTION(widget);
+  g_autoptr(GString) markup = NULL;
 
-  g_object_set_data(G_OBJECT(cell), "column", GUINT_TO_POINTER(column));
-  ds_widget_set_class(cell, "dim-label", column == 0);
-  gtk_inscription_set_text(GTK_INSCRIPTION(cell), text);
+  gtk_inscription_set_min_chars(line, self->width);
+  if (row < self->first_row || row > self->last_row) {
+    gtk_inscription_set_text(line, NULL);
+    return;
+  }
+  markup = g_string_new(NULL);
+  for (guint column = 0; column < self->widths->len; column++) {
+    g_autofree char *text = get_text(self, row, column, FALSE);
+
+    append_cell(markup, text, g_array_index(self->widths, guint, column), column == 0);
+  }
+  gtk_inscription_set_markup(line, markup->str);
 }
 
 static void
@@ -88,42 +120,24 @@ on_scrolled(DsTable *self, GtkAdjustment *adjustment)
   ds_row_model_reset(self->model, self->n_rows);
 }
 
-static int
-measure_text(DsTable *self, const char *text)
-{
-  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self->view), text);
-  int width;
-
-  pango_layout_get_pixel_size(layout, &width, NULL);
-  return width;
-}
-
 void
 ds_table_reset(DsTable *self, const DsTableColumn *columns, guint n_columns, guint n_rows)
 {
-  GListModel *existing = gtk_column_view_get_columns(self->view);
-  int digits = measure_text(self, "0000000000");
+  g_autoptr(GString) markup = g_string_new(NULL);
 
-  self->n_columns = n_columns;
-  for (guint i = g_list_model_get_n_items(existing); i < n_columns; i++) {
-    g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(
-        NULL, ds_row_model_new_factory(self->model, i, create_cell, fill_cell));
+  g_array_set_size(self->widths, 0);
+  self->width = 1;
+  for (guint i = 0; i < n_columns; i++) {
+    guint title = (guint)MIN(g_utf8_strlen(columns[i].title, -1), MAX_TITLE_WIDTH);
+    guint width = MAX(MAX(columns[i].characters, title), 2);
+    g_autofree char *padded = g_strdup_printf("%s%*s", columns[i].title, (int)(width - title), "");
 
-    gtk_column_view_column_set_resizable(column, TRUE);
-    gtk_column_view_append_column(self->view, column);
+    g_array_append_val(self->widths, width);
+    append_cell(markup, padded, width, TRUE);
+    self->width += width + SEPARATOR_WIDTH;
   }
-  for (guint i = 0; i < g_list_model_get_n_items(existing); i++) {
-    g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(existing, i);
-
-    gtk_column_view_column_set_visible(column, i < n_columns);
-    if (i < n_columns) {
-      int width =
-          MAX(digits * (int)columns[i].characters / 10, measure_text(self, columns[i].title));
-
-      gtk_column_view_column_set_title(column, columns[i].title);
-      gtk_column_view_column_set_fixed_width(column, width + CELL_PADDING);
-    }
-  }
+  gtk_inscription_set_markup(self->header, markup->str);
+  gtk_inscription_set_min_chars(self->header, self->width);
   self->n_rows = MIN(n_rows, DS_TABLE_MAX_ROWS);
   ds_row_model_reset(self->model, self->n_rows);
 }
@@ -162,7 +176,7 @@ get_number_width(DsScalar scalar)
 guint
 ds_table_measure_numbers(DsScalar scalar, guint count)
 {
-  return count * (get_number_width(scalar) + 1);
+  return MAX(count * (get_number_width(scalar) + 1), 1) - 1;
 }
 
 void
@@ -181,11 +195,11 @@ copy_row(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   DsTable *self = DS_TABLE(widget);
   guint row = ds_table_get_row(self);
-  g_auto(GStrv) cells = g_new0(char *, self->n_columns + 1);
+  g_auto(GStrv) cells = g_new0(char *, self->widths->len + 1);
 
   if (row == GTK_INVALID_LIST_POSITION)
     return;
-  for (guint column = 0; column < self->n_columns; column++)
+  for (guint column = 0; column < self->widths->len; column++)
     cells[column] = get_text(self, row, column, TRUE);
 
   g_autofree char *text = g_strjoinv("\t", cells);
@@ -204,10 +218,16 @@ ds_table_dispose(GObject *object)
 {
   DsTable *self = DS_TABLE(object);
 
-  self->n_columns = 0;
-  g_clear_object(&self->selection);
+  g_array_set_size(self->widths, 0);
   g_clear_object(&self->model);
   G_OBJECT_CLASS(ds_table_parent_class)->dispose(object);
+}
+
+static void
+ds_table_finalize(GObject *object)
+{
+  g_array_unref(DS_TABLE(object)->widths);
+  G_OBJECT_CLASS(ds_table_parent_class)->finalize(object);
 }
 
 static void
@@ -216,6 +236,7 @@ ds_table_class_init(DsTableClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->dispose = ds_table_dispose;
+  G_OBJECT_CLASS(klass)->finalize = ds_table_finalize;
   row_changed_signal = g_signal_new("row-changed", DS_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                     NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_css_name(widget_class, "numbertable");
@@ -227,19 +248,31 @@ ds_table_class_init(DsTableClass *klass)
 static void
 ds_table_init(DsTable *self)
 {
+  GtkGrid *grid = GTK_GRID(gtk_grid_new());
+  GtkScrolledWindow *heading, *body;
+
+  self->widths = g_array_new(FALSE, FALSE, sizeof(guint));
+  self->header = GTK_INSCRIPTION(gtk_inscription_new(NULL));
+  self->view = GTK_LIST_VIEW(gtk_list_view_new(NULL, NULL));
   self->model = ds_row_model_new(self);
-  self->selection = ds_row_model_new_selection(self->model);
-  self->view = g_object_new(GTK_TYPE_COLUMN_VIEW, "model", self->selection, "reorderable", FALSE,
-                            "show-column-separators", TRUE, NULL);
-  gtk_widget_add_css_class(GTK_WIDGET(self->view), "number-table");
+  self->selection = ds_row_model_attach(self->model, self->view, create_line, fill_line);
   g_signal_connect_object(self->selection, "notify::selected", G_CALLBACK(on_selected), self,
                           G_CONNECT_SWAPPED);
-  adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view,
-                                                "hexpand", TRUE, "vexpand", TRUE, NULL));
 
-  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
-
-  g_signal_connect_object(adjustment, "changed", G_CALLBACK(on_scrolled), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(adjustment, "value-changed", G_CALLBACK(on_scrolled), self,
-                          G_CONNECT_SWAPPED);
+  heading = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->header, "hscrollbar-policy",
+                         GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_NEVER, "can-target",
+                         FALSE, "can-focus", FALSE, NULL);
+  body = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "hexpand", TRUE, "vexpand",
+                      TRUE, NULL);
+  gtk_widget_add_css_class(GTK_WIDGET(heading), "titles");
+  g_object_bind_property(gtk_scrolled_window_get_hadjustment(body), "value",
+                         gtk_scrolled_window_get_hadjustment(heading), "value", G_BINDING_DEFAULT);
+  g_signal_connect_object(gtk_scrolled_window_get_vadjustment(body), "changed",
+                          G_CALLBACK(on_scrolled), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(gtk_scrolled_window_get_vadjustment(body), "value-changed",
+                          G_CALLBACK(on_scrolled), self, G_CONNECT_SWAPPED);
+  /* The body is laid out first, since that may scroll the heading. */
+  gtk_grid_attach(grid, GTK_WIDGET(body), 0, 1, 1, 1);
+  gtk_grid_attach(grid, GTK_WIDGET(heading), 0, 0, 1, 1);
+  adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(grid));
 }

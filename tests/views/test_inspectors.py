@@ -66,11 +66,12 @@ class Inspectors(ui.TestCase):
                                           and node.role != "label"), None), name).activate()
 
     def shows(self, *texts, without=()):
-        """Waits until the panel has all of `texts` as labels, and none of `without`."""
+        """Waits until the panel has all of `texts` as labels or cells, and none of `without`."""
         seen = []
 
         def check():
-            seen[:] = [" ".join(text.split()) for text in self.panel.texts()]
+            seen[:] = [" ".join(cell.split()) for text in self.panel.texts()
+                       for cell in text.split("│")]
             return set(texts) <= set(seen) and not set(without) & set(seen)
 
         try:
@@ -197,7 +198,7 @@ class Inspectors(ui.TestCase):
 
         self.workbench.wait(lambda: count(is_face) > 5000, "the solid mesh")
         self.assertEqual(count(is_picked), 0)
-        self.desktop.click(self.find(re.compile(r"^ *0\.625")).point())
+        self.desktop.click(self.find(re.compile(r"│ +0\.625")).point())
         self.workbench.wait(lambda: count(is_picked) > 50, "the picked vertex")
         self.press("Solid")
         self.workbench.wait(lambda: 200 < count(is_face) < 5000, "the wireframe")
