@@ -54,8 +54,10 @@ show_overview(gpointer owner, gpointer request, gpointer result, const GError *e
     g_autofree char *elapsed = ds_timeline_format_time(overview->seconds, 1);
 
     /* Translators: the last %s is the time since recording began. */
-    text = g_strdup_printf(_("%s fps · %s draws · %s primitives · %s"), rate, draws, primitives,
-                           elapsed);
+    text = g_strdup_printf(overview->recent
+                               ? _("%s fps · %s draws · %s primitives · %s")
+                               : _("Mean of the run: %s fps · %s draws · %s primitives · %s"),
+                           rate, draws, primitives, elapsed);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->figures),
                                 overview->recent ? _("Means per frame over the last two seconds")
                                                  : _("Means per frame over the whole run"));
