@@ -10,7 +10,6 @@
 
 struct _DsResourceDetails {
   GtkBox parent_instance;
-  GtkWidget *content;
   DsTextLink *title;
   GtkLabel *facts;
   GtkListView *list;
@@ -102,7 +101,7 @@ ds_resource_details_follow(DsResourceDetails *self, DsSelection *selection)
     self->capture = resource != NULL ? g_object_ref(capture) : NULL;
     self->resource = resource;
     ds_row_model_reset(self->model, n_uses);
-    gtk_widget_set_visible(self->content, resource != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self), resource != NULL);
     if (resource != NULL)
       show_facts(self);
   }
@@ -147,7 +146,6 @@ ds_resource_details_class_init(DsResourceDetailsClass *klass)
   g_type_ensure(DS_TYPE_TEXT_LINK);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/drawscope/views/ds-resource-details.ui");
-  gtk_widget_class_bind_template_child(widget_class, DsResourceDetails, content);
   gtk_widget_class_bind_template_child(widget_class, DsResourceDetails, facts);
   gtk_widget_class_bind_template_child(widget_class, DsResourceDetails, list);
   gtk_widget_class_bind_template_child(widget_class, DsResourceDetails, title);

@@ -148,10 +148,26 @@ ds_row_model_attach(DsRowModel *self, GtkListView *list, DsCellNewFunc create, D
   return selection;
 }
 
+/* GTK 4.8 keeps the wrong widgets when a removal starts in the middle of a run of rows that have
+ * none, so a removal starts where that run does. */
+static guint
+find_start_of_removal(DsRowModel *self, guint n_rows)
+{
+  GHashTableIter iter;
+  gpointer item;
+  guint start = 0;
+
+  g_hash_table_iter_init(&iter, self->bound);
+  while (g_hash_table_iter_next(&iter, &item, NULL))
+    if (gtk_list_item_get_position(item) < n_rows)
+      start = MAX(start, gtk_list_item_get_position(item) + 1);
+  return start;
+}
+
 void
 ds_row_model_reset(DsRowModel *self, guint n_rows)
 {
-  guint kept = MIN(self->n_rows, n_rows);
+  guint kept = n_rows < self->n_rows ? find_start_of_removal(self, n_rows) : self->n_rows;
   guint removed = self->n_rows - kept;
 
   self->n_rows = n_rows;

@@ -67,6 +67,7 @@ ds_sheet_view_show(DsSheetView *self, DsSheet *sheet, gboolean with_unused)
   g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
   guint ranks[DS_N_ROW_KINDS] = {0};
   const char *section = "";
+  gboolean in_slot = FALSE;
 
   for (guint i = 0; i < rows->len; i++) {
     const DsSheetRow *row = g_ptr_array_index(rows, i);
@@ -86,11 +87,14 @@ ds_sheet_view_show(DsSheetView *self, DsSheet *sheet, gboolean with_unused)
   for (guint i = 0; i < rows->len; i++) {
     GtkWidget *widget = g_ptr_array_index(widgets, i);
     GtkWidget *before = i > 0 ? g_ptr_array_index(widgets, i - 1) : NULL;
+    const DsSheetRow *row = g_ptr_array_index(rows, i);
     const DsSheetRow *next = i + 1 < rows->len ? g_ptr_array_index(rows, i + 1) : NULL;
 
     if (get_visible_before(widget) != before)
       gtk_box_reorder_child_after(GTK_BOX(self), widget, before);
-    ds_state_row_set(DS_STATE_ROW(widget), sheet->capture, g_ptr_array_index(rows, i));
+    ds_state_row_set(DS_STATE_ROW(widget), sheet->capture, row);
+    ds_widget_set_class(widget, "nested", in_slot && row->kind != DS_ROW_SLOT);
+    in_slot = (in_slot || row->kind == DS_ROW_SLOT) && next != NULL && next->kind != DS_ROW_SECTION;
     ds_widget_set_class(widget, "first", i == 0);
     ds_widget_set_class(widget, "last", next == NULL || next->kind == DS_ROW_SECTION);
   }
