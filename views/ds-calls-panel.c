@@ -27,7 +27,7 @@ struct _DsCallsPanel {
 
   GtkEditable *search;
   GtkToggleButton *whole_frame, *errors, *redundant;
-  GtkLabel *summary, *nothing;
+  GtkLabel *summary, *nothing, *detail;
   GtkListView *list;
 
   DsWorker *worker;
@@ -271,11 +271,35 @@ fill_cell(gpointer owner, GtkWidget *cell, guint position, guint column)
   ds_widget_set_class(flag, "accent", !call->error && !call->redundant);
 }
 
+static char *
+format_call(DsCallsPanel *self, const DsCall *call)
+{
+  g_autofree char *arguments = ds_call_trace_format_arguments(self->trace, call->number);
+
+  return g_strconcat(call->name, arguments, NULL);
+}
+
+/* Shows a call whole, or hides it again, since its row may cut it short. */
+static void
+on_row_activated(DsCallsPanel *self, guint position)
+{
+  g_autofree char *text = format_call(self, get_call(self, position));
+  gboolean shown = gtk_widget_get_visible(GTK_WIDGET(self->detail)) &&
+                   g_str_equal(text, gtk_label_get_text(self->detail));
+
+  ds_label_show_text(self->detail, shown ? NULL : text);
+}
+
 static void
 on_row_chosen(DsCallsPanel *self)
 {
   const DsCall *call = get_call(self, gtk_single_selection_get_selected(self->chosen));
 
+  g_autofree char *text =
+      call && gtk_widget_get_visible(GTK_WIDGET(self->detail)) ? format_call(self, call) : NULL;
+
+  if (self->worker)
+    ds_label_show_text(self->detail, text);
   if (call && call->event != 0 && !self->updating)
     ds_selection_set_event(ds_panel_get_selection(DS_PANEL(self)), call->event);
 }
@@ -295,9 +319,9 @@ copy_calls(GtkWidget *widget, const char *action, GVariant *parameter)
     return;
   }
   for (guint i = first; (all || i == first) && (call = get_call(self, i)); i++) {
-    g_autofree char *arguments = ds_call_trace_format_arguments(self->trace, call->number);
+    g_autofree char *line = format_call(self, call);
 
-    g_string_append_printf(text, "%s%s\n", call->name, arguments);
+    g_string_append_printf(text, "%s\n", line);
   }
   if (text->len > 0)
     ds_copy_text(widget, text->str);
@@ -346,7 +370,9 @@ ds_calls_panel_class_init(DsCallsPanelClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsCallsPanel, redundant);
   gtk_widget_class_bind_template_child(widget_class, DsCallsPanel, summary);
   gtk_widget_class_bind_template_child(widget_class, DsCallsPanel, nothing);
+  gtk_widget_class_bind_template_child(widget_class, DsCallsPanel, detail);
   gtk_widget_class_bind_template_child(widget_class, DsCallsPanel, list);
+  gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
   gtk_widget_class_bind_template_callback(widget_class, run_query);
 }
 

@@ -163,8 +163,11 @@ paint_first_line(DsEventRow *self, GtkSnapshot *snapshot, int left, int right, i
     left += GAP + paint_text(snapshot, new_layout(self, number, 1, TRUE), left, 1, right - left,
                              ds_paint_foreground(widget, 0.55F));
   }
-  paint_text(snapshot, new_layout(self, title, 1, is_heading(self)), left, 1, right - left,
-             ds_paint_foreground(widget, 1));
+
+  /* A call ends in its counts, and a pass in the name of its target. */
+  PangoLayout *layout = new_layout(self, title, 1, is_heading(self));
+  pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_MIDDLE);
+  paint_text(snapshot, layout, left, 1, right - left, ds_paint_foreground(widget, 1));
 }
 
 static void

@@ -12,9 +12,6 @@
 #include "views/ds-list-reveal.h"
 #include "views/ds-row-model.h"
 
-/* Rows kept in sight beyond the selected one. */
-#define CONTEXT_ROWS 2
-
 static const struct {
   const char *id, *title;
   gboolean descending; /* at first */
@@ -89,15 +86,12 @@ move_focus_to_selected_row(DsEventsPanel *self)
 static void
 select_row(DsEventsPanel *self, int position)
 {
-  int previous = (int)gtk_single_selection_get_selected(self->chosen);
-
   self->updating = TRUE;
   gtk_single_selection_set_selected(self->chosen, position);
   self->updating = FALSE;
   if (position < 0)
     return;
-  ds_list_reveal(self->list, CLAMP(position + (position > previous ? CONTEXT_ROWS : -CONTEXT_ROWS),
-                                   0, (int)self->rows->len - 1));
+  ds_list_reveal(self->list, position);
   move_focus_to_selected_row(self);
 }
 
@@ -304,8 +298,24 @@ fill_cell(gpointer owner, GtkWidget *cell, guint position, guint column)
                        ds_selection_has_bookmark(get_selection(self), row->event->number));
 }
 
-/* Passes over open headings, which would select an event far below them. */
-static void
+/* Selects the next row beyond `position`, passing over open headings, which would select an event
+ * far below them. False if there is none. */
+static gboolean
+step_from(DsEventsPanel *self, int position, int direction)
+{
+  const DsOutlineRow *row;
+
+  do
+    row = get_row(self, position += direction);
+  while (row && row->kind != DS_OUTLINE_ROW_EVENT && !row->collapsed);
+  if (row) {
+    select_row(self, position);
+    ds_selection_set_event(get_selection(self), row->event->number);
+  }
+  return row != NULL;
+}
+
+static gboolean
 step_rows(DsEventsPanel *self, int direction)
 {
   guint event = ds_selection_get_event(get_selection(self));
@@ -319,13 +329,7 @@ step_rows(DsEventsPanel *self, int direction)
         break;
     position -= direction > 0;
   }
-  do
-    row = get_row(self, position += direction);
-  while (row && row->kind != DS_OUTLINE_ROW_EVENT && !row->collapsed);
-  if (row) {
-    select_row(self, position);
-    ds_selection_set_event(get_selection(self), row->event->number);
-  }
+  return step_from(self, position, direction);
 }
 
 /* Minus folds the heading above the selected row, and plus opens the selected heading. */
@@ -368,7 +372,8 @@ on_list_key(DsEventsPanel *self, guint key, guint code, GdkModifierType modifier
 static void
 on_search_activated(DsEventsPanel *self)
 {
-  step_rows(self, 1);
+  if (!step_rows(self, 1))
+    step_from(self, -1, 1);
 }
 
 static void

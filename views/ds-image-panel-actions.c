@@ -256,8 +256,9 @@ ds_image_panel_sync_actions(DsImagePanel *self)
   guint n_channels = shown ? self->picture->image->format.channels : 0;
 
   for (guint i = 0; i < G_N_ELEMENTS(channel_names); i++)
-    sync_action(self, channel_names[i], n_channels > 1 && i < n_channels,
-                g_variant_new_boolean(i < n_channels && display->channels & 1U << i));
+    sync_action(
+        self, channel_names[i], n_channels > 1 && i < n_channels,
+        g_variant_new_boolean(n_channels > 1 && i < n_channels && display->channels & 1U << i));
   sync_action(self, "solo", n_channels > 1, NULL);
   sync_action(self, "transfer", shown, g_variant_new_string(transfer_names[display->transfer]));
   sync_action(self, "srgb", shown, g_variant_new_boolean(display->transfer == DS_TRANSFER_ENCODE));

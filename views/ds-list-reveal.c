@@ -2,6 +2,7 @@
 
 #include "views/ds-inspector-util.h"
 
+#define CONTEXT_ROWS 2
 #define PENDING "ds-list-reveal"
 
 typedef struct {
@@ -9,11 +10,23 @@ typedef struct {
   gboolean laid_out;
 } Pending;
 
+/* Where there is room, a few rows beyond the wanted one come into sight too. */
 static void
 scroll_to(GtkListView *list, guint position)
 {
-  if (position < g_list_model_get_n_items(G_LIST_MODEL(gtk_list_view_get_model(list))))
-    ds_list_scroll_to(GTK_WIDGET(list), position);
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(list));
+  guint count = g_list_model_get_n_items(G_LIST_MODEL(gtk_list_view_get_model(list)));
+
+  if (position >= count)
+    return;
+
+  double row_height = gtk_adjustment_get_upper(adjustment) / count;
+  double page = gtk_adjustment_get_page_size(adjustment);
+  guint context = page > 4 * CONTEXT_ROWS * row_height ? CONTEXT_ROWS : 0;
+  gboolean below = position * row_height > gtk_adjustment_get_value(adjustment) + page / 2;
+
+  ds_list_scroll_to(GTK_WIDGET(list),
+                    below ? MIN(position + context, count - 1) : position - MIN(position, context));
 }
 
 /* A list scrolls by the sizes of its last layout. A frame ticks before it lays out, so the sizes
