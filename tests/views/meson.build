@@ -41,3 +41,10 @@ test('inspectors', test_python,
   depends: [agent_lib, cli_exe, compiled_schemas, inspected_scene, workbench_exe],
   timeout: 900,
 )
+
+test('frame-debugger', test_python,
+  args: [files('test_frame_debugger.py'), '-v'],
+  env: test_env,
+  depends: [agent_lib, cli_exe, compiled_schemas, demo_exe, workbench_exe],
+  timeout: 900,
+)
