@@ -234,8 +234,8 @@ read_notices(DsDatabase *self, GBytes *end_record)
 
   for (guint i = 0; i < ds_value_get_n_children(list); i++) {
     const char *notice = ds_value_get_string(ds_value_get_child(list, i), NULL);
-    if (notice)
-      g_strv_builder_add(notices, notice);
+    if (notice && *notice)
+      g_strv_builder_add(notices, _(notice));
   }
   return g_strv_builder_end(notices);
 }
@@ -272,6 +272,10 @@ list_captures(DsSession *session, GError **error)
     };
     const DsOpenRun *run = find_live_run(self, capture->run);
     capture->live = run && run->capture.number == capture->number;
+    if (capture->reason && *capture->reason) {
+      g_autofree char *english = capture->reason;
+      capture->reason = g_strdup(_(english));
+    }
     if (!capture->complete && !capture->live && !capture->reason)
       capture->reason = g_strdup(_("The recording stopped before the frame ended"));
     g_ptr_array_add(captures, capture);

@@ -138,6 +138,15 @@ follow_link(Parser *parser, DsValue *value, const DsHash *hash, guint depth)
   return parser->total <= MAX_TREE_BYTES;
 }
 
+/* The agent writes these in English, so that each reader of a session gets their own language. */
+static gboolean
+holds_agent_sentence(const char *name)
+{
+  static const char *const names[] = {"images_reason", "incomplete_reason", "missing", "note",
+                                      NULL};
+  return name && g_strv_contains(names, name);
+}
+
 static gboolean
 fill(Parser *parser, DsValue *value, const DsNode *node, guint depth)
 {
@@ -158,6 +167,8 @@ fill(Parser *parser, DsValue *value, const DsNode *node, guint depth)
   case DS_NODE_ENUM:
   case DS_NODE_MISSING:
     value->text = copy_text(parser, (const char *)node->data, node->size);
+    if (*value->text && (node->type == DS_NODE_MISSING || holds_agent_sentence(value->name)))
+      value->text = _(value->text);
     break;
   case DS_NODE_ARRAY:
     value->scalar = (guint8)node->scalar;

@@ -87,7 +87,7 @@ forbid(void)
 {
   ds_listener_forbid();
   ds_frames_stop();
-  ds_capture_stop("The program forbade being inspected.");
+  ds_capture_stop(N_("The program forbade being inspected."));
   ds_capture_lock();
   ds_capture_tend();
   ds_capture_unlock();

@@ -205,7 +205,7 @@ void
 ds_capture_abandon(void)
 {
   ds_store_abandon();
-  ds_capture_stop("The host went away.");
+  ds_capture_stop(N_("The host went away."));
   ds_capture_tend();
 }
 
@@ -250,8 +250,9 @@ ds_capture_end_frame(const DsSurface *surface)
       !ds_event_is_open()) {
     ds_events_settle();
     if (ds_events_count() <= 1)
-      ds_store_notice("Nothing was drawn in this frame. The program may present twice in a row, "
-                      "draw only at start-up, or reach GL by a route that the agent cannot see.");
+      ds_store_notice(
+          N_("Nothing was drawn in this frame. The program may present twice in a row, "
+             "draw only at start-up, or reach GL by a route that the agent cannot see."));
     finish(surface->id, NULL, false);
   }
   if (!ds_capturing)
@@ -264,7 +265,7 @@ ds_capture_end_at_exit(void)
 {
   capture.n_waiting = 0;
   if (capture.serial && (ds_thread.call || ds_event_is_open())) {
-    ds_capture_salvage("The program exited in the middle of a call.", ds_thread.call);
+    ds_capture_salvage(N_("The program exited in the middle of a call."), ds_thread.call);
     capture.serial = 0;
   } else if (capture.serial) {
     ds_events_settle();

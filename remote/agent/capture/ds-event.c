@@ -306,17 +306,17 @@ choose_images(Event *event, DsLevel level, bool in_range, bool in_fragile_pass)
   if (flags & SHOWS) {
     event->images = EXACT;
   } else if (!in_range) {
-    event->reason = "The event is outside the range that was captured.";
+    event->reason = N_("The event is outside the range that was captured.");
   } else if (level == DS_LEVEL_STATE) {
-    event->reason = "At level \"state\" no images are recorded.";
+    event->reason = N_("At level \"state\" no images are recorded.");
   } else if (event->fragile || in_fragile_pass) {
     event->images = event->fragile ? DEFERRED : NONE;
-    event->reason = "This pass lives in the GPU's tile memory, so it is read only at its end.";
+    event->reason = N_("This pass lives in the GPU's tile memory, so it is read only at its end.");
     ds_store_notice("A pass uses multisampled render-to-texture or pixel local storage. Reading it "
                     "early could lose data, so it was read only at its end.");
   } else if (level == DS_LEVEL_PASS && flags & (RENDERS | TRANSFERS)) {
     event->images = flags & RENDERS ? DEFERRED : NONE;
-    event->reason = "At level \"pass\" images are recorded only at the end of each pass.";
+    event->reason = N_("At level \"pass\" images are recorded only at the end of each pass.");
   } else {
     event->images = EXACT;
   }
@@ -378,7 +378,7 @@ take_snapshot(Event *event, const DsCall *call, DsLevel level, bool in_range)
   ds_ranges_avoid_flushes(event->fragile);
   snapshot->detailed = in_range;
   if (!in_range && !event->reason)
-    event->reason = "The event is outside the range that was captured.";
+    event->reason = N_("The event is outside the range that was captured.");
   ds_state_write(snapshot, call);
   if (snapshot->role == DS_ROLE_PRESENT)
     verify_presented(event);
@@ -423,12 +423,13 @@ ds_event_begin(const DsCall *call, DsRole role, DsLevel level, bool in_range)
   choose_images(event, level, in_range, false);
   if (role != DS_ROLE_END_LIST || event->images == NONE) {
     event->images = NONE;
-    event->reason = ds_thread.context->usable
-                        ? "GL allows no reading while a display list is compiled or after glBegin."
-                        : "No context was current.";
-  } else {
     event->reason =
-        "This event stands for the whole of a display list that was compiled and executed at once.";
+        ds_thread.context->usable
+            ? N_("GL allows no reading while a display list is compiled or after glBegin.")
+            : N_("No context was current.");
+  } else {
+    event->reason = N_("This event stands for the whole of a display list that was compiled and "
+                       "executed at once.");
   }
 }
 
@@ -546,7 +547,7 @@ ds_events_end(unsigned call_index)
   Event *event = &events.open;
   event->snapshot.detailed &= events.has_snapshot;
   event->images = NONE;
-  event->reason = "The program ended during this event.";
+  event->reason = N_("The program ended during this event.");
   ds_tree_int(&event->snapshot.fields, "call_index", call_index);
   send_event(event);
   events.is_open = false;

@@ -135,7 +135,7 @@ read_bound(GLenum target, GLuint buffer, Known *known, size_t offset, DsBuffer *
   if (GL.es && !HAS(GL3)) {
     const DsBuffer *copy = &ds_object_get(DS_OBJECT_BUFFER, buffer)->buffer.contents;
     if (copy->failed || offset + out->length > copy->length)
-      return "GLES 2 cannot read buffers, and the agent did not see this one filled.";
+      return N_("GLES 2 cannot read buffers, and the agent did not see this one filled.");
     memcpy(out->data, copy->data + offset, out->length);
     return NULL;
   }
@@ -144,22 +144,22 @@ read_bound(GLenum target, GLuint buffer, Known *known, size_t offset, DsBuffer *
   bool immutable = HAS(BUFFER_STORAGE) && buffer_int(target, GL_BUFFER_IMMUTABLE_STORAGE);
   known->changing |= mapped;
   if (mapped && !(immutable && buffer_int(target, GL_BUFFER_ACCESS_FLAGS) & GL_MAP_PERSISTENT_BIT))
-    return "The program has the buffer mapped.";
+    return N_("The program has the buffer mapped.");
 
   bool staged = mapped || (GL.es && immutable);
   if (staged && avoid_flushes)
-    return "Copying the buffer would have interrupted a pass that lives in tile memory.";
+    return N_("Copying the buffer would have interrupted a pass that lives in tile memory.");
   ds_guard_failed();
   bool fetched = staged ? fetch_through_staging(offset, out->length, out->data)
                         : fetch(target, offset, out->length, out->data);
-  return fetched ? NULL : "The driver refused to read the buffer.";
+  return fetched ? NULL : N_("The driver refused to read the buffer.");
 }
 
 static const char *
 make_room(DsBuffer *out, uint64_t size)
 {
   if (size > MAX_RANGE_SIZE)
-    return "The range is larger than 256 MiB.";
+    return N_("The range is larger than 256 MiB.");
   return ds_buffer_grow(out, (size_t)size) ? NULL : DS_NO_MEMORY;
 }
 
@@ -170,7 +170,7 @@ read_buffer(GLuint buffer, uint64_t offset, uint64_t size, DsBuffer *out)
 
   /* Binding a deleted name would make a new buffer. */
   if (!GL.IsBuffer(buffer))
-    return "The program has deleted the buffer, though it still uses it.";
+    return N_("The program has deleted the buffer, though it still uses it.");
   Known *known = know(buffer);
   if (!known)
     return DS_NO_MEMORY;
@@ -193,7 +193,7 @@ ds_range_read(GLuint buffer, uint64_t offset, uint64_t size, DsBuffer *out)
   ds_buffer_reset(out);
   const char *missing = buffer ? read_buffer(buffer, offset, size, out) : make_room(out, size);
   if (!missing && !buffer && !ds_peek(out->data, (const void *)(uintptr_t)offset, out->length))
-    missing = "The program's pointer leads to memory that cannot be read.";
+    missing = N_("The program's pointer leads to memory that cannot be read.");
   if (missing)
     ds_buffer_reset(out);
   return missing;

@@ -6,8 +6,8 @@
 #include "remote/agent/link/ds-outbox.h"
 #include "remote/agent/track/ds-objects.h"
 
-#define DS_NO_MEMORY "The program ran out of memory."
-#define DS_HOST_STALLED "The host stopped reading."
+#define DS_NO_MEMORY N_("The program ran out of memory.")
+#define DS_HOST_STALLED N_("The host stopped reading.")
 
 void ds_store_begin(void);
 void ds_store_clear(void);

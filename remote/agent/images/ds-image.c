@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PROTECTED "It is protected content."
-#define DELETED "The program has deleted it, though it is still attached or bound."
+#define PROTECTED N_("It is protected content.")
+#define DELETED N_("The program has deleted it, though it is still attached or bound.")
 
 static const DsFormatFacts no_facts;
 static DsMap images;
@@ -135,7 +135,7 @@ describe_texture(DsImage *image, const DsTrackedImage *tracked)
   if (image->target == GL_TEXTURE_BUFFER)
     query_buffer_texture(image);
   if (!image->levels[0].width && tracked->aliased && !can_ask)
-    image->missing = "Neither GL nor EGL gives the size of this external image.";
+    image->missing = N_("Neither GL nor EGL gives the size of this external image.");
   GLint is_protected = GL_FALSE;
   if (HAS(PROTECTED_TEXTURES) && image->target != GL_TEXTURE_BUFFER)
     GL.GetTexParameteriv(image->target, GL_TEXTURE_PROTECTED_EXT, &is_protected);
@@ -221,7 +221,7 @@ describe_window(DsImage *image)
 {
   DsImageLevel *level = &image->levels[0];
   if (!ds_thread.context->system->surface_size(image->surface, &level->width, &level->height)) {
-    image->missing = "The window system does not give the size of the surface.";
+    image->missing = N_("The window system does not give the size of the surface.");
     return;
   }
   GLuint previous = ds_bind_framebuffer(true, 0);

@@ -146,7 +146,8 @@ declare(const DsView *view, Plane *plane, unsigned event, const DsReadback *resu
   if (result->missing)
     ds_tree_string(&record, "missing", result->missing);
   else if (plane->key.sample >= 0 && ds_view_defers_samples(view))
-    ds_tree_string(&record, "note", "Single samples are recorded only at the end of each pass.");
+    ds_tree_string(&record, "note",
+                   N_("Single samples are recorded only at the end of each pass."));
   else if (result->note)
     ds_tree_string(&record, "note", result->note);
   ds_tree_end(&record, group);

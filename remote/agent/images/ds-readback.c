@@ -9,8 +9,8 @@
 #include <string.h>
 
 #define MAX_LEVEL_BYTES ((uint64_t)1 << 30)
-#define REFUSED "The driver refused to read it."
-#define NO_HELPER "It can be read only from a second context, which could not be made."
+#define REFUSED N_("The driver refused to read it.")
+#define NO_HELPER N_("It can be read only from a second context, which could not be made.")
 
 static const GLenum attachments[DS_N_ASPECTS] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT,
                                                  GL_STENCIL_ATTACHMENT};
@@ -302,8 +302,8 @@ find_copy_obstacle(const Read *read)
   if (can_read_pixels(read))
     return REFUSED;
   return read->key.aspect == DS_ASPECT_DEPTH
-             ? "This GLES 2 driver can read depth only from a texture."
-             : "This GLES 2 driver cannot read stencil.";
+             ? N_("This GLES 2 driver can read depth only from a texture.")
+             : N_("This GLES 2 driver cannot read stencil.");
 }
 
 /* Blits the framebuffer bound for reading to an image that can be read, which also resolves it. */
@@ -371,7 +371,7 @@ read_window(Read *read)
   const DsImage *image = read->image;
   bool reads_elsewhere = context->read_surface != context->draw_surface;
   if (context->surface != image->surface || !image->surface->handle)
-    return "Its surface is no longer current.";
+    return N_("Its surface is no longer current.");
   if (reads_elsewhere &&
       !context->system->make_current(context, context->handle, context->draw_surface,
                                      context->draw_surface))
@@ -422,7 +422,7 @@ get_texture_image(const Read *read)
     ds_readback_forget();
     ds_buffer_reset(&whole_level.pixels);
     if (total > MAX_LEVEL_BYTES || !ds_buffer_grow(&whole_level.pixels, (size_t)total))
-      return "It is too large to read at once.";
+      return N_("It is too large to read at once.");
     GLuint previous = ds_bind_texture(image->target, image->name);
     ds_guard_plain_reads();
     ds_guard_failed();
@@ -456,7 +456,7 @@ read_buffer_texture(Read *read)
 {
   size_t texel_size = ds_format_bits(read->format) / 8;
   if (read->format->layout != DS_LAYOUT_PLAIN)
-    return "Its format is a legacy one; see its buffer instead.";
+    return N_("Its format is a legacy one; see its buffer instead.");
   const char *missing = ds_range_read(
       read->image->buffer, read->image->buffer_offset + (size_t)read->rect.x * texel_size,
       read->count * texel_size, &scratch);
@@ -467,7 +467,7 @@ read_buffer_texture(Read *read)
                     (unsigned)(texel_size / ds_scalar_size(read->pixel->scalar)), scratch.data,
                     scratch.length / texel_size);
   if (read->image->levels[0].width == DS_IMAGE_MAX_SIDE)
-    read->note = "Only the first 32768 texels are shown; its buffer has them all.";
+    read->note = N_("Only the first 32768 texels are shown; its buffer has them all.");
   return NULL;
 }
 
@@ -495,11 +495,11 @@ read_plane(Read *read, bool often)
   if (!image->kind)
     return read_window(read);
   if (image->name && !(image->target ? GL.IsTexture : GL.IsRenderbuffer)(image->name))
-    return "The program deleted it before it could be read.";
+    return N_("The program deleted it before it could be read.");
   if (image->target)
     return read_texture(read, often);
   if (read->key.sample >= 0 && (GL.es || !HAS(TEXTURE_MULTISAMPLE)))
-    return "This version of GL gives a renderbuffer's samples only resolved.";
+    return N_("This version of GL gives a renderbuffer's samples only resolved.");
   return (!image->samples || image->implicit_resolve) && read_attached(read) ? NULL
                                                                              : copy_attached(read);
 }
@@ -521,10 +521,10 @@ ds_readback(const DsImage *image, const DsPlaneKey *key, DsRect rect, bool often
     return (DsReadback){.missing = image->missing};
   if (!read.count || !read.pixel->channels || key->layer < 0 || key->layer >= level->layers ||
       (image->target == GL_TEXTURE_CUBE_MAP && !(level->faces >> key->layer & 1)))
-    return (DsReadback){.missing = "The program has not given it any storage."};
+    return (DsReadback){.missing = N_("The program has not given it any storage.")};
   if (level->width > DS_IMAGE_MAX_SIDE || level->height > DS_IMAGE_MAX_SIDE ||
       (uint64_t)read.count * ds_pixel_format_size(read.pixel) > MAX_LEVEL_BYTES)
-    return (DsReadback){.missing = "It is larger than 1 GiB, or than 32768 pixels on a side."};
+    return (DsReadback){.missing = N_("It is larger than 1 GiB, or than 32768 pixels on a side.")};
 
   ds_buffer_reset(out);
   read.pixels = ds_buffer_grow(out, read.count * ds_pixel_format_size(read.pixel));

@@ -300,14 +300,14 @@ find_obstacle(const DsImage *image, const DsPlaneKey *key)
   if (!image->name)
     return "A default texture cannot be reached from a second context.";
   if (key->aspect == DS_ASPECT_STENCIL && !HAS(STENCIL_TEXTURING))
-    return "This GLES driver cannot read stencil.";
+    return N_("This GLES driver cannot read stencil.");
   if (image->target == GL_TEXTURE_CUBE_MAP && image->levels[key->level].faces != DS_ALL_FACES)
-    return "GLES cannot read a cube map that lacks a face.";
+    return N_("GLES cannot read a cube map that lacks a face.");
   for (int level = 0; key->level && !HAS(TEXTURE_LEVELS) &&
                       (level == 0 || DS_MAX(base->width, base->height) >> level);
        level++)
     if (ds_image_level(image, level)->width != DS_MAX(base->width >> level, 1))
-      return "GLES 2 can read a smaller level of this format only from a whole mipmap chain.";
+      return N_("GLES 2 can read a smaller level of this format only from a whole mipmap chain.");
   return NULL;
 }
 
@@ -329,7 +329,7 @@ ds_sample_texture(const DsImage *image, const DsPlaneKey *key, DsRect rect,
       format->srgb && (!HAS(SKIP_DECODE) || image->samples) ? MODE_ENCODE_SRGB : MODE_PLAIN;
   job.program = program_for(image->target, job.kind);
   if (!job.program)
-    return "The shader that reads this kind of texture did not compile.";
+    return N_("The shader that reads this kind of texture did not compile.");
   int rows = DS_MIN(rect.height, BAND_ROWS);
   job.values = calloc((size_t)rect.width * (size_t)rows, 5 * sizeof *job.values);
   if (!job.values)
@@ -353,5 +353,5 @@ ds_sample_texture(const DsImage *image, const DsPlaneKey *key, DsRect rect,
   GL.BindTexture(image->target, 0);
   close_canvas(&canvas);
   free(job.values);
-  return failed ? "The driver refused to sample it." : NULL;
+  return failed ? N_("The driver refused to sample it.") : NULL;
 }

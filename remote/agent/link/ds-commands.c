@@ -87,7 +87,7 @@ ds_commands_run(uint32_t type, const void *payload, size_t size)
     break;
   case DS_COMMAND_CANCEL:
     ds_frames_forget_requests();
-    ds_capture_stop("It was cancelled.");
+    ds_capture_stop(N_("It was cancelled."));
     break;
   default:
     break;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define MAX_DRAWS (1 << 20)
-#define UNREADABLE "The call's arrays cannot be read."
+#define UNREADABLE N_("The call's arrays cannot be read.")
 
 static DsSubDraw *
 items_of(const DsDraws *draws, size_t *count)
@@ -234,10 +234,10 @@ ds_draws_decode(DsDraws *draws, DsRole role, const DsCall *call)
       role <= DS_ROLE_INDIRECT_DRAW || strstr(call->function->name, "TransformFeedback");
   if (role > DS_ROLE_INDIRECT_DRAW) {
     draws->missing = role == DS_ROLE_CALL_LIST
-                         ? "The vertices are in a display list, which GL does not give back."
+                         ? N_("The vertices are in a display list, which GL does not give back.")
                      : role == DS_ROLE_OPAQUE_DRAW
-                         ? "Only the driver knows which vertices this call draws."
-                         : "This call draws pixels, not vertices.";
+                         ? N_("Only the driver knows which vertices this call draws.")
+                         : N_("This call draws pixels, not vertices.");
     return;
   }
 

@@ -12,4 +12,4 @@ typedef struct {
   GLenum target; /* of a sampler or an image */
 } DsGlslType;
 
-DsGlslType ds_glsl_type(GLenum type);
+DsGlslType ds_glsl_type(GLenum value);

@@ -137,7 +137,7 @@ ds_immediate_write(DsSnapshot *snapshot, const DsPrograms *programs)
                 elements);
   if (immediate.incomplete)
     draws.missing =
-        "Some of the vertices came from evaluators, display lists, packed values or arrays.";
+        N_("Some of the vertices came from evaluators, display lists, packed values or arrays.");
   ds_attributes_write(snapshot, programs, &draws, elements ? NULL : immediate.arrays);
   ds_draws_clear(&draws);
 }

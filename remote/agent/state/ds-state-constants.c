@@ -153,7 +153,7 @@ write_block(DsSnapshot *snapshot, const DsReflection *reflection, int index, DsB
                                 GL_UNIFORM_BUFFER_SIZE, point);
   DsRange range = binding.buffer ? ds_range_store(binding.buffer, binding.offset,
                                                   DS_MIN(binding.size, (GLuint)size), &bytes)
-                                 : (DsRange){.missing = "No buffer is bound for this block."};
+                                 : (DsRange){.missing = N_("No buffer is bound for this block.")};
   ds_snapshot_add_buffer(snapshot, &range, "uniform", false);
 
   DsShared set = ds_store_group(out, NULL);
@@ -184,7 +184,8 @@ write_block(DsSnapshot *snapshot, const DsReflection *reflection, int index, DsB
       write_values(out, uniform, values);
     else
       ds_tree_missing(out, "value",
-                      range.missing ? range.missing : "It lies past the end of the bound range.");
+                      range.missing ? range.missing
+                                    : N_("It lies past the end of the bound range."));
     ds_tree_int(out, "offset", uniform->offset);
     ds_tree_end(out, member);
   }
@@ -260,7 +261,7 @@ write_binding(DsSnapshot *snapshot, GLint point, Binding binding, const char *ro
   if (binding.buffer)
     ds_snapshot_write_rewritten(snapshot, binding.buffer, binding.offset, binding.size, role);
   else
-    ds_tree_missing(out, "data", "No buffer is bound here.");
+    ds_tree_missing(out, "data", N_("No buffer is bound here."));
 }
 
 static void

@@ -264,7 +264,7 @@ ds_framebuffer_find_outputs(DsSnapshot *snapshot, const DsCall *call)
   DsRole role = snapshot->role;
   if (role == DS_ROLE_PRESENT && call->surface != ds_thread.context->surface) {
     ds_store_notice(
-        "The surface that was presented was not current, so its image could not be read.");
+        N_("The surface that was presented was not current, so its image could not be read."));
     return;
   }
 

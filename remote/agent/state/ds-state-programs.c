@@ -79,10 +79,10 @@ write_shader(DsBuffer *out, DsStage stage, const DsReflection *reflection, const
     ds_tree_string(out, "source", source);
   else if (reflection->object->program.from_binary)
     ds_tree_missing(out, "source",
-                    "The program was loaded as a binary. Record with --force-source "
-                    "to make it compile its source, if it has any.");
+                    N_("The program was loaded as a binary. Record with --force-source "
+                       "to make it compile its source, if it has any."));
   else
-    ds_tree_missing(out, "source", "The shader was given to GL as a binary, such as SPIR-V.");
+    ds_tree_missing(out, "source", N_("The shader was given to GL as a binary, such as SPIR-V."));
   if (*log)
     ds_tree_string(out, "log", log);
   if (reflection)

@@ -89,12 +89,12 @@ check_chain(const DsImage *image, int base, int last)
        i <= last && (level->width > 1 || level->height > 1 || (volume && level->layers > 1)); i++) {
     const DsImageLevel *next = ds_image_level(image, i);
     if (!next->width || next->faces != DS_ALL_FACES)
-      return "Its minifying filter needs mipmaps, and a level is missing.";
+      return N_("Its minifying filter needs mipmaps, and a level is missing.");
     if (next->width != DS_MAX(level->width / 2, 1) ||
         next->height != DS_MAX(level->height / 2, 1) ||
         next->layers != (volume ? DS_MAX(level->layers / 2, 1) : level->layers) ||
         next->format.internal != level->format.internal)
-      return "Its minifying filter needs mipmaps, and a level has the wrong size or format.";
+      return N_("Its minifying filter needs mipmaps, and a level has the wrong size or format.");
     level = next;
   }
   return NULL;
@@ -122,20 +122,20 @@ find_incompleteness(const DsImage *image, const int values[MAX_LEVEL + 1])
       (values[MIN_FILTER] != GL_NEAREST && values[MIN_FILTER] != GL_NEAREST_MIPMAP_NEAREST);
 
   if (!base->width)
-    return "Its base level has no image.";
+    return N_("Its base level has no image.");
   if (base->faces != DS_ALL_FACES)
     return "A face of the cube map is missing or has another size.";
   if (!HAS(TEXTURE_NPOT) &&
       (base->width & (base->width - 1) || base->height & (base->height - 1)) &&
       (mipmaps || values[WRAP_S] != GL_CLAMP_TO_EDGE || values[WRAP_T] != GL_CLAMP_TO_EDGE))
-    return "Its size is no power of two, so this GLES allows it neither mipmaps nor repeating.";
+    return N_("Its size is no power of two, so this GLES allows it neither mipmaps nor repeating.");
   if (blends && color->channels &&
       (ds_format_is_integer(color) || (color->scalar == DS_SCALAR_F32 && !HAS(FLOAT_LINEAR))))
-    return "Its format cannot be filtered, and a filter is not nearest.";
+    return N_("Its format cannot be filtered, and a filter is not nearest.");
   if (blends && GL.es && HAS(GL3) && base->format.aspects[DS_ASPECT_DEPTH].channels &&
       !values[COMPARE_MODE] && base->format.internal != GL_DEPTH_COMPONENT &&
       base->format.internal != GL_DEPTH_STENCIL)
-    return "GLES filters depth only when it is compared, and a filter is not nearest.";
+    return N_("GLES filters depth only when it is compared, and a filter is not nearest.");
   return mipmaps && !immutable ? check_chain(image, values[BASE_LEVEL], values[MAX_LEVEL]) : NULL;
 }
 
@@ -170,7 +170,7 @@ write_texture(DsSnapshot *snapshot, int unit, const DsTextureTarget *row, const 
     ds_tree_string(out, "uniform", uniform);
   ds_write_stage_names(out, stages);
   if (!image || (!name && !image->levels[0].width)) {
-    incomplete = "No texture is bound.";
+    incomplete = N_("No texture is bound.");
   } else {
     ds_tree_resource(out, "texture", image->serial);
     ds_snapshot_add_texture(snapshot, image, unit, uniform);

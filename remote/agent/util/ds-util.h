@@ -12,6 +12,12 @@
 #define DS_EXPORT __attribute__((visibility("default")))
 #define DS_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+/* Marks a sentence for translation. It travels in English, and each host that shows it translates.
+ */
+#ifndef N_
+#define N_(text) text
+#endif
+
 typedef void (*DsProc)(void);
 
 /* Seconds on the monotonic clock. */
