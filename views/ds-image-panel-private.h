@@ -10,6 +10,7 @@
 #include "views/ds-picture.h"
 #include "views/ds-subresource-bar.h"
 #include "views/ds-swatch.h"
+#include "views/ds-text-link.h"
 
 G_BEGIN_DECLS
 
@@ -29,6 +30,7 @@ struct _DsImagePanel {
   GtkLabel *note, *legend;
   GtkWidget *problem;
   GtkLabel *problem_title, *problem_reason;
+  DsTextLink *pass_end;
   DsSwatch *swatch;
   GtkLabel *position, *value;
 

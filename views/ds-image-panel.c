@@ -41,6 +41,16 @@ show_outlines(DsImagePanel *self, const DsImageRef *image)
                               picture->has_scissor ? &picture->scissor : NULL);
 }
 
+static void
+offer_end_of_pass(DsImagePanel *self)
+{
+  const DsEvent *event = ds_selection_get_event_info(get_selection(self));
+  gboolean deferred = event && event->images == DS_IMAGES_DEFERRED;
+
+  ds_text_link_set(self->pass_end, deferred ? _("Go to the End of the Pass") : NULL,
+                   &(DsLinkTarget){.event = deferred ? event->pass->last_event : 0});
+}
+
 /* Takes `picture`. Without one, says what the problem is. */
 static void
 show_picture(DsImagePanel *self, DsPicture *picture, const char *problem, const char *reason)
@@ -52,6 +62,8 @@ show_picture(DsImagePanel *self, DsPicture *picture, const char *problem, const 
   ds_label_show_text(self->problem_title, problem);
   ds_label_show_text(self->problem_reason, reason);
   gtk_widget_set_visible(self->problem, problem != NULL);
+  if (problem)
+    offer_end_of_pass(self);
   ds_image_panel_show_legend(self);
   ds_image_panel_show_range(self);
   ds_image_panel_show_texel(self);
@@ -275,6 +287,7 @@ ds_image_panel_class_init(DsImagePanelClass *klass)
   g_type_ensure(DS_TYPE_IMAGE_STRIP);
   g_type_ensure(DS_TYPE_SUBRESOURCE_BAR);
   g_type_ensure(DS_TYPE_SWATCH);
+  g_type_ensure(DS_TYPE_TEXT_LINK);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/drawscope/views/ds-image-panel.ui");
   gtk_widget_class_bind_template_child(widget_class, DsImagePanel, title);
@@ -295,6 +308,7 @@ ds_image_panel_class_init(DsImagePanelClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsImagePanel, problem);
   gtk_widget_class_bind_template_child(widget_class, DsImagePanel, problem_title);
   gtk_widget_class_bind_template_child(widget_class, DsImagePanel, problem_reason);
+  gtk_widget_class_bind_template_child(widget_class, DsImagePanel, pass_end);
   gtk_widget_class_bind_template_child(widget_class, DsImagePanel, swatch);
   gtk_widget_class_bind_template_child(widget_class, DsImagePanel, position);
   gtk_widget_class_bind_template_child(widget_class, DsImagePanel, value);

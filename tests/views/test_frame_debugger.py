@@ -105,6 +105,23 @@ class FrameDebuggerTest(ui.TestCase):
         self.workbench.wait((self.folder / "out.png").exists, "the export")
         self.assertTrue(same_pixels(Image.open(self.folder / "out.png"), final))
 
+    def test_a_mip_of_an_input_texture_gives_its_texel(self):
+        self.workbench.select_event(self.sun)
+        self.focus_image_at_full_size()
+        self.workbench.find("0 u_albedo", within=self.viewer).activate()
+        self.desktop.click(self.workbench.find("Mip Level", within=self.viewer).point())
+        self.workbench.settle()
+        self.press("Down", "Return")
+
+        mip = self.export(self.sun, "--texture", 0, "--level", 1)
+        x, y, width, height = self.canvas.box
+        self.desktop.click(self.canvas.point(), button=2)
+        self.press("Escape", "1")
+        self.desktop.hover((x + (width - mip.width) // 2 + 9, y + (height - mip.height) // 2 + 20))
+        self.workbench.find("9, 20", "label", self.viewer)
+        digits = bytes(mip.convert("RGB").getpixel((9, 20))).hex().upper()
+        self.workbench.find(re.compile("#" + digits), "label", self.viewer)
+
     def test_picking_a_pixel_lists_its_history_and_jumps(self):
         self.workbench.select_event(self.sun)
         self.focus_image_at_full_size()
