@@ -299,7 +299,7 @@ read_log(DsSession *session, guint run, gint64 after, guint limit, GError **erro
 
   ds_database_lock(self);
   sqlite3_stmt *row = ds_sql_query(&self->sql,
-                                   "SELECT id, run, time, frame, level, source, text FROM log "
+                                   "SELECT * FROM log "
                                    "WHERE id > ? AND ? IN (0, run) ORDER BY id LIMIT ?",
                                    SQL_INT(after), SQL_INT(run), SQL_INT(limit));
   while (ds_sql_next(&self->sql, row)) {
@@ -312,10 +312,38 @@ read_log(DsSession *session, guint run, gint64 after, guint limit, GError **erro
         .level = dup_text(row, 4),
         .source = dup_text(row, 5),
         .text = dup_text(row, 6),
+        .repeats = (guint64)CLAMP(sqlite3_column_int64(row, 7), 1, G_MAXUINT32),
+        .dropped = (guint64)MAX(sqlite3_column_int64(row, 8), 0),
     };
     g_ptr_array_add(lines, line);
   }
   return ds_database_unlock(self, error) ? g_steal_pointer(&lines) : NULL;
+}
+
+static char *
+read_setting(DsSession *session, const char *key)
+{
+  DsDatabase *self = DS_DATABASE(session);
+
+  ds_database_lock(self);
+  sqlite3_stmt *row =
+      ds_sql_query(&self->sql, "SELECT value FROM setting WHERE key = ?", SQL_TEXT(key));
+  char *value = ds_sql_next(&self->sql, row) ? ds_sql_dup_text(row, 0) : NULL;
+  ds_database_unlock(self, NULL);
+  return value;
+}
+
+static gboolean
+write_setting(DsSession *session, const char *key, const char *value)
+{
+  DsDatabase *self = DS_DATABASE(session);
+
+  if (!self->notifier)
+    return FALSE;
+  ds_database_begin_write(self);
+  ds_sql_run(&self->sql, "INSERT OR REPLACE INTO setting VALUES (?, ?)", SQL_TEXT(key),
+             SQL_TEXT(value));
+  return ds_database_end_write(self, NULL);
 }
 
 /* Locks, and returns the id by which the rows of a capture refer to it. */
@@ -496,6 +524,8 @@ ds_database_session_init(DsSessionInterface *iface)
   iface->list_runs = list_runs;
   iface->list_captures = list_captures;
   iface->read_log = read_log;
+  iface->read_setting = read_setting;
+  iface->write_setting = write_setting;
   iface->read_samples = ds_database_read_samples;
   iface->summarize = ds_database_summarize;
   iface->read_events = read_events;

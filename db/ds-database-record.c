@@ -1,6 +1,8 @@
 /* The DsRecorder: runs, and the records that describe them. */
 #include "db/ds-database-private.h"
 
+#include <math.h>
+
 DsSqlValue
 ds_text_field(const DsNode *record, const char *name)
 {
@@ -47,14 +49,29 @@ begin_run(DsRecorder *recorder, const char *target, GError **error)
   return ds_database_end_write(self, error) ? number : 0;
 }
 
-static void
-add_log(DsDatabase *self, DsOpenRun *run, gint64 frame, DsSqlValue level, const char *source,
-        DsSqlValue text)
+static double
+get_run_time(const DsOpenRun *run)
 {
-  double time = (double)(g_get_monotonic_time() - run->began) / G_TIME_SPAN_SECOND;
+  return (double)(g_get_monotonic_time() - run->began) / G_TIME_SPAN_SECOND;
+}
+
+/* An agent cannot speak as the host or as the program's output. */
+static void
+add_agent_log(DsDatabase *self, DsOpenRun *run, const DsNode *record)
+{
+  const char *source = ds_node_has_string(record, "source", "gl")      ? "gl"
+                       : ds_node_has_string(record, "source", "debug") ? "debug"
+                                                                       : "agent";
+  DsNode time;
+  gboolean timed = ds_node_find(record, "time", &time) && isfinite(time.real);
+
   ds_sql_run(&self->sql,
-             "INSERT INTO log VALUES (NULL, ?, ?, ?, ifnull(?, 'info'), ?, ifnull(?, ''))",
-             SQL_INT(run->number), SQL_REAL(time), SQL_INT(frame), level, SQL_TEXT(source), text);
+             "INSERT INTO log VALUES (NULL, ?, ?, ?, ifnull(?, 'info'), ?, ifnull(?, ''), ?, ?)",
+             SQL_INT(run->number), SQL_REAL(timed ? time.real : get_run_time(run)),
+             SQL_INT(ds_node_get_int(record, "frame", (gint64)run->frame)),
+             ds_text_field(record, "level"), SQL_TEXT(source), ds_text_field(record, "text"),
+             SQL_INT(ds_node_get_int(record, "repeats", 1)),
+             SQL_INT(ds_node_get_int(record, "dropped", 0)));
   ds_notifier_post(self->notifier, "log-added", run->number);
 }
 
@@ -98,8 +115,7 @@ add_record(DsDatabase *self, DsOpenRun *run, DsRecordType type, const DsNode *re
   case DS_RECORD_FRAME:
     return ds_database_add_frame(self, run, record);
   case DS_RECORD_LOG:
-    add_log(self, run, ds_node_get_int(record, "frame", (gint64)run->frame),
-            ds_text_field(record, "level"), "agent", ds_text_field(record, "text"));
+    add_agent_log(self, run, record);
     return TRUE;
   case DS_RECORD_GOODBYE: /* the host says how a run ended */
     return TRUE;
@@ -207,8 +223,12 @@ log_line(DsRecorder *recorder, guint number, const char *level, const char *sour
 
   ds_database_begin_write(self);
   DsOpenRun *run = g_hash_table_lookup(self->runs, GUINT_TO_POINTER(number));
-  if (run)
-    add_log(self, run, (gint64)run->frame + !run->ended, SQL_TEXT(level), source, SQL_TEXT(text));
+  if (run) {
+    ds_sql_run(&self->sql, "INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, 1, 0)", SQL_INT(number),
+               SQL_REAL(get_run_time(run)), SQL_INT(run->frame + !run->ended), SQL_TEXT(level),
+               SQL_TEXT(source), SQL_TEXT(text));
+    ds_notifier_post(self->notifier, "log-added", number);
+  }
   ds_database_end_write(self, NULL);
 }
 

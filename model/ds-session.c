@@ -43,6 +43,18 @@ ds_session_read_log(DsSession *self, guint run, gint64 after, guint limit, GErro
   return DS_SESSION_GET_IFACE(self)->read_log(self, run, after, limit, error);
 }
 
+char *
+ds_session_read_setting(DsSession *self, const char *key)
+{
+  return DS_SESSION_GET_IFACE(self)->read_setting(self, key);
+}
+
+gboolean
+ds_session_write_setting(DsSession *self, const char *key, const char *value)
+{
+  return DS_SESSION_GET_IFACE(self)->write_setting(self, key, value);
+}
+
 GArray *
 ds_session_read_samples(DsSession *self, const DsSeries *series, double from, double to,
                         GError **error)

@@ -73,8 +73,10 @@ typedef struct {
   double time;
   guint64 frame;
   char *level;  /* "info", "warning" or "error" */
-  char *source; /* "agent", "host", "stdout" or "stderr" */
+  char *source; /* "agent", "gl", "debug", "host", "stdout" or "stderr" */
   char *text;
+  guint64 repeats; /* how many equal messages it stands for: at least 1 */
+  guint64 dropped; /* it marks a gap, in which this many messages were lost */
 } DsLogLine;
 
 /* A TILES record. Tile `tiles[i]` is at slot `i` of the blob `pack`. */
@@ -111,6 +113,8 @@ struct _DsSessionInterface {
   GPtrArray *(*list_runs)(DsSession *self, GError **error);
   GPtrArray *(*list_captures)(DsSession *self, GError **error);
   GPtrArray *(*read_log)(DsSession *self, guint run, gint64 after, guint limit, GError **error);
+  char *(*read_setting)(DsSession *self, const char *key);
+  gboolean (*write_setting)(DsSession *self, const char *key, const char *value);
   GArray *(*read_samples)(DsSession *self, const DsSeries *series, double from, double to,
                           GError **error);
   gboolean (*summarize)(DsSession *self, const DsSeries *series, double from, double to,
@@ -140,6 +144,11 @@ DsRunInfo *ds_session_get_run(DsSession *self, guint run, GError **error);
 /* Up to `limit` DsLogLine whose id is above `after`, oldest first. Run 0 is every run. */
 GPtrArray *ds_session_read_log(DsSession *self, guint run, gint64 after, guint limit,
                                GError **error);
+
+/* How the session was being looked at. Reading gives NULL for a key that was never written. Writing
+ * does nothing, and says so, unless the session is open for recording. */
+char *ds_session_read_setting(DsSession *self, const char *key);
+gboolean ds_session_write_setting(DsSession *self, const char *key, const char *value);
 
 /* A DsSample for each frame that ended between the two times, inclusive. They may be infinite. */
 GArray *ds_session_read_samples(DsSession *self, const DsSeries *series, double from, double to,

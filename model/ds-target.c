@@ -55,6 +55,18 @@ ds_target_configure(DsTarget *self, const DsTargetConfig *config)
 }
 
 void
+ds_target_watch(DsTarget *self, const DsWatch *change)
+{
+  DS_TARGET_GET_IFACE(self)->watch(self, change);
+}
+
+const DsWatch *
+ds_target_get_watch(DsTarget *self)
+{
+  return DS_TARGET_GET_IFACE(self)->get_watch(self);
+}
+
+void
 ds_target_detach(DsTarget *self)
 {
   DS_TARGET_GET_IFACE(self)->detach(self);

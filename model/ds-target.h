@@ -3,6 +3,8 @@
 
 #include <gio/gio.h>
 
+#include "model/ds-watch.h"
+
 G_BEGIN_DECLS
 
 /* For the main thread only; no function waits. What a target sends is read from its session.
@@ -42,6 +44,7 @@ typedef struct {
 /* What is asked of each process as it is attached. All zeroes records counters without limit. */
 typedef struct {
   DsTargetConfig config;
+  DsWatch watch;
   const DsCaptureRequest *captures;
   guint n_captures;
   guint64 frame_limit; /* at either limit, the target is ended as by ds_target_end() */
@@ -61,6 +64,8 @@ struct _DsTargetInterface {
   void (*capture)(DsTarget *self, const DsCaptureRequest *request);
   void (*cancel_capture)(DsTarget *self);
   void (*configure)(DsTarget *self, const DsTargetConfig *config);
+  void (*watch)(DsTarget *self, const DsWatch *change);
+  const DsWatch *(*get_watch)(DsTarget *self);
   void (*detach)(DsTarget *self);
   void (*end)(DsTarget *self);
 };
@@ -75,6 +80,10 @@ void ds_target_capture(DsTarget *self, const DsCaptureRequest *request);
 /* The capture in progress is kept as incomplete, and those still due are forgotten. */
 void ds_target_cancel_capture(DsTarget *self);
 void ds_target_configure(DsTarget *self, const DsTargetConfig *config);
+
+/* Applies to every process, now and to come. The getter gives the sum of all changes so far. */
+void ds_target_watch(DsTarget *self, const DsWatch *change);
+const DsWatch *ds_target_get_watch(DsTarget *self);
 
 /* Both let a capture in progress finish first, unless they are called a second time. Detaching
  * leaves the program running; ending does so only if it was not launched by this target. */

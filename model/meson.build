@@ -7,6 +7,7 @@ model_sources = files(
   'ds-capture-passes.c',
   'ds-capture-resources.c',
   'ds-capture.c',
+  'ds-catalogue.c',
   'ds-constants-text.c',
   'ds-constants.c',
   'ds-coverage.c',
@@ -41,6 +42,7 @@ model_sources = files(
   'ds-verdict-tests.c',
   'ds-verdict.c',
   'ds-vertex-format.c',
+  'ds-watch.c',
   'ds-worker.c',
 )
 

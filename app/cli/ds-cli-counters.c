@@ -1,5 +1,5 @@
 /* drawscope-cli counters */
-#include "app/cli/ds-cli.h"
+#include "app/cli/ds-cli-catalogue.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -16,6 +16,7 @@ typedef struct {
 /* The frames of the chosen surfaces, in the order in which they ended. */
 typedef struct {
   const DsRunInfo *run;
+  const DsCounterInfo *counters;
   guint n_counters;
   GArray *rows;
   GPtrArray *columns; /* for each counter, a double for each row */
@@ -68,7 +69,7 @@ read_column(Timeline *timeline, DsSession *session, guint counter, GError **erro
     const Row *row = &g_array_index(timeline->rows, Row, i);
     GArray *samples = g_hash_table_lookup(sources, GUINT_TO_POINTER(row->source));
     if (!samples) {
-      DsSeries series = {timeline->run->number, row->surface, counter};
+      DsSeries series = {timeline->run->number, row->surface, timeline->counters[counter].position};
       samples = ds_session_read_samples(session, &series, -INFINITY, INFINITY, error);
       if (!samples)
         return FALSE;
@@ -80,12 +81,6 @@ read_column(Timeline *timeline, DsSession *session, guint counter, GError **erro
   return TRUE;
 }
 
-static const char *
-describe(const Timeline *timeline, guint counter, const char *field)
-{
-  return ds_value_get_string(ds_value_get_child(timeline->run->counters, counter), field);
-}
-
 static double
 value_at(const Timeline *timeline, guint counter, guint row)
 {
@@ -95,8 +90,6 @@ value_at(const Timeline *timeline, guint counter, guint row)
 static void
 print_json(const Timeline *timeline)
 {
-  static const char *const fields[] = {"id",     "name",        "unit",
-                                       "source", "description", "unavailable"};
   g_autoptr(JsonBuilder) json = json_builder_new();
   const Row *rows = (const Row *)timeline->rows->data;
   guint n_rows = timeline->rows->len;
@@ -115,9 +108,7 @@ print_json(const Timeline *timeline)
   ds_json_begin_array(json_builder_end_array(json), "counters");
   for (guint counter = 0; counter < timeline->n_counters; counter++) {
     ds_json_begin_object(json, NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
-      if (describe(timeline, counter, fields[i]))
-        ds_json_string(json, fields[i], describe(timeline, counter, fields[i]));
+    ds_json_counter(json, &timeline->counters[counter]);
     ds_json_begin_array(json, "values");
     for (guint i = 0; i < n_rows; i++)
       if (isnan(value_at(timeline, counter, i)))
@@ -133,7 +124,7 @@ print_json(const Timeline *timeline)
 static void
 print_csv_heading(const char *id)
 {
-  g_autofree char *escaped = ds_cli_escape(id ? id : "", FALSE);
+  g_autofree char *escaped = ds_cli_escape(id, FALSE);
   g_autoptr(GString) cell = g_string_new(escaped);
 
   if (*escaped && strchr("=+-@", *escaped))
@@ -147,7 +138,7 @@ print_csv(const Timeline *timeline)
 {
   printf("frame,surface,time");
   for (guint counter = 0; counter < timeline->n_counters; counter++)
-    print_csv_heading(describe(timeline, counter, "id"));
+    print_csv_heading(timeline->counters[counter].id);
   for (guint i = 0; i < timeline->rows->len; i++) {
     const Row *row = &g_array_index(timeline->rows, Row, i);
     printf("\n%" G_GUINT64_FORMAT ",%u,%.6f", row->frame, row->surface, row->time);
@@ -166,10 +157,9 @@ print_table(const Timeline *timeline)
   g_autoptr(DsTable) table = ds_table_new(_(">Frame"), _(">Surface"), _(">Time (s)"), NULL);
 
   for (guint counter = 0; counter < timeline->n_counters; counter++) {
-    const char *id = describe(timeline, counter, "id"), *unit = describe(timeline, counter, "unit");
-    gboolean has_unit = unit && *unit && !g_str_equal(unit, "count");
-    g_autofree char *heading =
-        g_strconcat(">", id ? id : "", has_unit ? " (" : NULL, unit, ")", NULL);
+    const char *id = timeline->counters[counter].id, *unit = timeline->counters[counter].unit;
+    gboolean has_unit = *unit && !g_str_equal(unit, "count");
+    g_autofree char *heading = g_strconcat(">", id, has_unit ? " (" : NULL, unit, ")", NULL);
     ds_table_add_column(table, heading);
   }
   for (guint i = 0; i < timeline->rows->len; i++) {
@@ -188,15 +178,29 @@ print_table(const Timeline *timeline)
   ds_table_print(table);
 
   for (guint counter = 0; counter < timeline->n_counters; counter++)
-    if (describe(timeline, counter, "id") && describe(timeline, counter, "unavailable"))
-      ds_cli_print(_("%s is unavailable: %s"), describe(timeline, counter, "id"),
-                   describe(timeline, counter, "unavailable"));
+    if (timeline->counters[counter].unavailable)
+      ds_cli_print(_("%s is unavailable: %s"), timeline->counters[counter].id,
+                   timeline->counters[counter].unavailable);
+}
+
+static gboolean
+was_measured(DsSession *session, const DsRunInfo *run, guint counter)
+{
+  DsSummary summary = {0};
+
+  for (guint i = 0; i < run->surfaces->len && summary.count == 0; i++) {
+    DsSeries series = {run->number, g_array_index(run->surfaces, DsSurfaceInfo, i).surface,
+                       counter};
+    ds_session_summarize(session, &series, 0, run->seconds + 1, &summary, 1, NULL);
+  }
+  return summary.count > 0;
 }
 
 DsExit
 ds_cli_counters(DsCli *cli, GError **error)
 {
   g_autofree char *run_text = NULL, *surface_text = NULL;
+  g_auto(GStrv) ids = NULL;
   guint64 run_number = 0, surface = 0;
   gboolean csv = FALSE;
   const GOptionEntry entries[] = {
@@ -204,6 +208,8 @@ ds_cli_counters(DsCli *cli, GError **error)
        N_("The run (default: that of the last capture, or else the longest)"), "N"},
       {"surface", 0, 0, G_OPTION_ARG_STRING, (void *)&surface_text,
        N_("Only the frames of this surface"), "N"},
+      {"counter", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&ids,
+       N_("Only these counters (default: all; in a table, those that were measured)"), "ID[,ID…]"},
       {"csv", 0, 0, G_OPTION_ARG_NONE, &csv, N_("Print comma-separated values"), NULL},
       G_OPTION_ENTRY_NULL,
   };
@@ -217,12 +223,16 @@ ds_cli_counters(DsCli *cli, GError **error)
 
   DsSession *session = DS_SESSION(database);
   g_autoptr(DsRunInfo) run = ds_session_get_run(session, (guint)run_number, error);
-  if (!run)
+  g_autoptr(GArray) counters = run ? ds_cli_find_counters(run, ids, error) : NULL;
+  if (!counters)
     return DS_EXIT_ERROR;
+  for (guint i = counters->len; i-- > 0 && !ids && !csv && !cli->json;)
+    if (!was_measured(session, run, g_array_index(counters, DsCounterInfo, i).position))
+      g_array_remove_index(counters, i);
 
   g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
   g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_free);
-  Timeline timeline = {run, ds_value_get_n_children(run->counters), rows, columns};
+  Timeline timeline = {run, (const DsCounterInfo *)counters->data, counters->len, rows, columns};
   if (!read_rows(&timeline, session, surface_text ? &surface : NULL, error))
     return DS_EXIT_ERROR;
   for (guint counter = 0; counter < timeline.n_counters; counter++)

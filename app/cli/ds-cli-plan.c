@@ -1,5 +1,7 @@
 #include "app/cli/ds-cli-plan.h"
 
+#include "app/cli/ds-cli-catalogue.h"
+
 #define MAX_FRAME G_MAXINT32
 #define MAX_BURST 10000
 #define MAX_SECONDS 1e9
@@ -8,6 +10,10 @@ void
 ds_plan_options_clear(DsPlanOptions *options)
 {
   g_strfreev(options->frame);
+  g_strfreev(options->counter);
+  g_strfreev(options->trigger);
+  g_free(options->trigger_limit);
+  ds_watch_clear(&options->watch);
   g_free(options->frames);
   g_free(options->seconds);
   g_free(options->level);
@@ -105,6 +111,32 @@ parse_frames(GStrv lists, DsCaptureRequest request, GArray *captures, GError **e
   return TRUE;
 }
 
+static gboolean
+parse_watch(DsPlanOptions *options, const DsCaptureRequest *request, GError **error)
+{
+  guint64 limit = 1;
+
+  options->watch.counters = ds_cli_split_ids(options->counter);
+  if (options->trigger_limit && !options->trigger) {
+    ds_cli_fail(error, _("--trigger-limit needs --trigger"));
+    return FALSE;
+  }
+  if (!ds_cli_parse_number("--trigger-limit", options->trigger_limit, 1, MAX_BURST, &limit, error))
+    return FALSE;
+  if (options->trigger)
+    options->watch.triggers = g_array_new(FALSE, FALSE, sizeof(DsTrigger));
+  for (GStrv text = options->trigger; text && *text; text++) {
+    DsTrigger trigger;
+    if (!ds_trigger_parse(&trigger, *text, error))
+      return FALSE;
+    trigger.limit = (guint)limit;
+    trigger.level = g_intern_string(request->level);
+    trigger.budget = request->budget;
+    g_array_append_val(options->watch.triggers, trigger);
+  }
+  return TRUE;
+}
+
 gboolean
 ds_plan_options_parse(DsPlanOptions *options, DsTargetPlan *plan, GError **error)
 {
@@ -118,8 +150,9 @@ ds_plan_options_parse(DsPlanOptions *options, DsTargetPlan *plan, GError **error
       !ds_cli_parse_number("--burst", options->burst, 1, MAX_BURST, &burst, error) ||
       !parse_seconds(options->seconds, &plan->time_limit, error) ||
       !parse_budget(options->budget, &request.budget, error) ||
-      !parse_events(options->events, &request, error))
+      !parse_events(options->events, &request, error) || !parse_watch(options, &request, error))
     return FALSE;
+  plan->watch = options->watch;
 
   request.count = (guint)burst;
   options->captures = g_array_new(FALSE, FALSE, sizeof request);
@@ -129,10 +162,10 @@ ds_plan_options_parse(DsPlanOptions *options, DsTargetPlan *plan, GError **error
   plan->n_captures = options->captures->len;
 
   if (plan->n_captures == 0) {
-    const char *idle = options->burst    ? "--burst"
-                       : options->events ? "--events"
-                       : options->budget ? "--budget"
-                                         : NULL;
+    const char *idle = options->burst                         ? "--burst"
+                       : options->events                      ? "--events"
+                       : options->budget && !options->trigger ? "--budget"
+                                                              : NULL;
     if (idle)
       ds_cli_fail(error, _("%s needs --frame, which says what to capture"), idle);
     return !idle;

@@ -8,10 +8,11 @@ G_BEGIN_DECLS
 
 /* The text of each option as given, or NULL. */
 typedef struct {
-  GStrv frame;
-  char *frames, *seconds, *level, *burst, *events, *budget, *delimiter;
+  GStrv frame, counter, trigger;
+  char *frames, *seconds, *level, *burst, *events, *budget, *delimiter, *trigger_limit;
   gboolean force_source;
-  GArray *captures; /* backs the plan */
+  GArray *captures; /* these back the plan */
+  DsWatch watch;
 } DsPlanOptions;
 
 /* `plan` borrows from `options`. */

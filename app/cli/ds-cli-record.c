@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "app/cli/ds-cli-plan.h"
+#include "model/ds-catalogue.h"
 #include "remote/host/ds-local.h"
 
 #define SUFFIX ".drawscope"
@@ -22,7 +23,7 @@ typedef struct {
   DsTarget *target;
   GMainLoop *loop;
   GError *verdict;
-  gboolean progress_shown, mid_line;
+  gboolean progress_shown, mid_line, counters_checked;
   guint capture, events; /* of the capture that is arriving */
   guint64 bytes;
 } Recording;
@@ -159,6 +160,38 @@ on_notice(Recording *recording, const char *text)
 }
 
 static void
+check_counter(Recording *recording, const DsRunInfo *run, const char *id)
+{
+  DsCounterInfo counter;
+
+  if (!ds_catalogue_find(run, id, &counter)) {
+    begin_own_line(recording);
+    ds_cli_warn(_("The program has no counter “%s”; “drawscope-cli catalogue” lists them"), id);
+  } else if (counter.unavailable) {
+    begin_own_line(recording);
+    ds_cli_warn(_("%s is unavailable: %s"), id, counter.unavailable);
+  }
+}
+
+/* Only the target knows which counters it has, and it has said so by its first frame. */
+static void
+check_counters(Recording *recording, guint number)
+{
+  const DsWatch *watch = ds_target_get_watch(recording->target);
+
+  if (recording->counters_checked)
+    return;
+  recording->counters_checked = TRUE;
+  g_autoptr(DsRunInfo) run = ds_session_get_run(DS_SESSION(recording->database), number, NULL);
+  if (!run || run->frames == 0 || number < recording->first_run)
+    return;
+  for (GStrv id = watch->counters; id && *id; id++)
+    check_counter(recording, run, *id);
+  for (guint i = 0; watch->triggers && i < watch->triggers->len; i++)
+    check_counter(recording, run, g_array_index(watch->triggers, DsTrigger, i).counter);
+}
+
+static void
 on_ended(Recording *recording, const GError *verdict)
 {
   recording->verdict = verdict ? g_error_copy(verdict) : NULL;
@@ -201,9 +234,12 @@ record(Recording *recording, const DsCli *cli, int pid, const DsTargetPlan *plan
                            recording);
   g_signal_connect_swapped(recording->database, "capture-finished", G_CALLBACK(on_capture_finished),
                            recording);
+  g_signal_connect_swapped(recording->database, "samples-added", G_CALLBACK(check_counters),
+                           recording);
   if (isatty(STDERR_FILENO))
     g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, recording);
   g_main_loop_run(loop);
+  check_counters(recording, recording->first_run);
   begin_own_line(recording);
 }
 
@@ -296,6 +332,12 @@ ds_cli_record(DsCli *cli, GError **error)
      N_("Keep state and images for these events only"), "A-B"},
     {"budget", 0, 0, G_OPTION_ARG_STRING, (void *)&options.budget,
      N_("Lower the level once a capture has this size, such as 64M"), N_("SIZE")},
+    {"counter", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&options.counter,
+     N_("Measure these costly counters too; “catalogue” lists them"), "ID[,ID…]"},
+    {"trigger", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&options.trigger,
+     N_("Capture a frame when a counter rises above (>) or falls below (<) a value"), N_("ID>VALUE")},
+    {"trigger-limit", 0, 0, G_OPTION_ARG_STRING, (void *)&options.trigger_limit,
+     N_("Let each trigger take up to N captures (default: 1)"), "N"},
     {"frames", 0, 0, G_OPTION_ARG_STRING, (void *)&options.frames, N_("Stop after N frames"), "N"},
     {"seconds", 0, 0, G_OPTION_ARG_STRING, (void *)&options.seconds, N_("Stop after S seconds"), "S"},
     {"delimiter", 0, 0, G_OPTION_ARG_STRING, (void *)&options.delimiter,

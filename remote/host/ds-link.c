@@ -109,11 +109,57 @@ ds_link_configure(DsLink *self, const DsTargetConfig *config)
 }
 
 static void
+put_ids(DsBuffer *command, const char *name, GStrv ids)
+{
+  if (!ids)
+    return;
+  size_t list = ds_tree_list(command, name);
+  for (; *ids; ids++)
+    ds_tree_string(command, NULL, *ids);
+  ds_tree_end(command, list);
+}
+
+static void
+put_triggers(DsBuffer *command, GArray *triggers)
+{
+  size_t list = ds_tree_list(command, "triggers");
+  for (guint i = 0; i < triggers->len; i++) {
+    const DsTrigger *trigger = &g_array_index(triggers, DsTrigger, i);
+    size_t group = ds_tree_group(command, NULL);
+    ds_tree_string(command, "counter", trigger->counter);
+    ds_tree_double(command, trigger->below ? "below" : "above", trigger->threshold);
+    ds_tree_string(command, "level", trigger->level ? trigger->level : "draw");
+    put_optional(command, "budget", trigger->budget);
+    put_optional(command, "limit", trigger->limit);
+    ds_tree_end(command, group);
+  }
+  ds_tree_end(command, list);
+}
+
+void
+ds_link_watch(DsLink *self, const DsWatch *watch)
+{
+  DsBuffer command = {0};
+
+  if (!watch->counters && !watch->triggers && !watch->hud && !watch->hud_counters)
+    return;
+  size_t group = begin_command(&command);
+  put_ids(&command, "counters", watch->counters);
+  if (watch->triggers)
+    put_triggers(&command, watch->triggers);
+  if (watch->hud != DS_SWITCH_KEEP)
+    ds_tree_bool(&command, "hud", watch->hud == DS_SWITCH_ON);
+  put_ids(&command, "hud_counters", watch->hud_counters);
+  queue_command(self, DS_COMMAND_CONFIGURE, &command, group);
+}
+
+static void
 queue_plan(DsLink *self, const DsTargetPlan *plan)
 {
   DsBuffer command = {0};
 
   ds_link_configure(self, &plan->config);
+  ds_link_watch(self, &plan->watch);
   for (guint i = 0; i < plan->n_captures; i++)
     ds_link_capture(self, &plan->captures[i]);
   size_t group = begin_command(&command);

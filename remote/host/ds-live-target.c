@@ -72,6 +72,7 @@ ds_live_target_finalize(GObject *object)
   g_ptr_array_unref(priv->processes);
   g_array_unref(priv->planned);
   g_array_unref(priv->missed);
+  ds_watch_clear(&priv->plan.watch);
   g_clear_object(&priv->recorder);
   g_clear_error(&priv->link_error);
   g_clear_error(&priv->refusal);
@@ -394,6 +395,22 @@ configure(DsTarget *self, const DsTargetConfig *config)
     ds_link_configure(((Process *)priv->processes->pdata[i])->link, config);
 }
 
+static void
+watch(DsTarget *self, const DsWatch *change)
+{
+  DsLiveTargetPrivate *priv = private_of(self);
+
+  for (guint i = 0; i < priv->processes->len; i++)
+    ds_link_watch(((Process *)priv->processes->pdata[i])->link, change);
+  ds_watch_merge(&priv->plan.watch, change);
+}
+
+static const DsWatch *
+get_watch(DsTarget *self)
+{
+  return &private_of(self)->plan.watch;
+}
+
 void
 ds_live_target_start(DsLiveTarget *self, const char *name, const DsTargetPlan *plan,
                      DsRecorder *recorder)
@@ -406,6 +423,7 @@ ds_live_target_start(DsLiveTarget *self, const char *name, const DsTargetPlan *p
   if (plan) {
     priv->plan = (DsTargetPlan){.frame_limit = plan->frame_limit, .time_limit = plan->time_limit};
     configure(DS_TARGET(self), &plan->config);
+    watch(DS_TARGET(self), &plan->watch);
   }
   for (guint i = 0; plan && i < plan->n_captures; i++) {
     guint64 frame = MAX(plan->captures[i].frame, 1);
@@ -489,6 +507,8 @@ target_init(DsTargetInterface *iface)
   iface->capture = capture;
   iface->cancel_capture = cancel_capture;
   iface->configure = configure;
+  iface->watch = watch;
+  iface->get_watch = get_watch;
   iface->detach = detach;
   iface->end = end;
 }

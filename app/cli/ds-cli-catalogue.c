@@ -1,0 +1,118 @@
+/* drawscope-cli catalogue */
+#include "app/cli/ds-cli-catalogue.h"
+
+void
+ds_json_counter(JsonBuilder *json, const DsCounterInfo *counter)
+{
+  ds_json_string(json, "id", counter->id);
+  ds_json_string(json, "name", counter->name);
+  ds_json_string(json, "unit", counter->unit);
+  ds_json_string(json, "category", counter->category);
+  ds_json_string(json, "source", counter->source);
+  ds_json_string(json, "description", counter->description);
+  ds_json_string(json, "figure", counter->figure);
+  ds_json_boolean(json, "costly", counter->costly);
+  if (counter->unavailable)
+    ds_json_string(json, "unavailable", counter->unavailable);
+}
+
+GStrv
+ds_cli_split_ids(GStrv lists)
+{
+  if (!lists)
+    return NULL;
+  g_autofree char *all = g_strjoinv(",", lists);
+  return g_strsplit(all, ",", -1);
+}
+
+GArray *
+ds_cli_find_counters(const DsRunInfo *run, GStrv lists, GError **error)
+{
+  g_autoptr(GArray) counters = g_array_new(FALSE, FALSE, sizeof(DsCounterInfo));
+  g_auto(GStrv) ids = ds_cli_split_ids(lists);
+
+  for (guint i = 0; ids ? ids[i] != NULL : i < ds_catalogue_get_length(run); i++) {
+    DsCounterInfo counter;
+    if (!ids) {
+      counter = ds_catalogue_get(run, i);
+    } else if (!ds_catalogue_find(run, ids[i], &counter)) {
+      ds_cli_fail(error, _("Run %u has no counter “%s”; “drawscope-cli catalogue” lists them"),
+                  run->number, ids[i]);
+      return NULL;
+    }
+    g_array_append_val(counters, counter);
+  }
+  return g_steal_pointer(&counters);
+}
+
+static void
+print_json(GArray *counters)
+{
+  g_autoptr(JsonBuilder) json = json_builder_new();
+
+  ds_json_begin_array(json, NULL);
+  for (guint i = 0; i < counters->len; i++) {
+    ds_json_begin_object(json, NULL);
+    ds_json_counter(json, &g_array_index(counters, DsCounterInfo, i));
+    json_builder_end_object(json);
+  }
+  ds_json_print(json_builder_end_array(json));
+}
+
+static void
+print_table(GArray *counters)
+{
+  g_autoptr(DsTable) table =
+      ds_table_new(_("Id"), _("Unit"), _("Figure"), _("Source"), _("Description"), NULL);
+
+  for (guint i = 0; i < counters->len; i++) {
+    const DsCounterInfo *counter = &g_array_index(counters, DsCounterInfo, i);
+    g_autofree char *status = ds_counter_info_dup_status(counter);
+    ds_table_add(table, "%s", counter->id);
+    ds_table_add(table, "%s", counter->unit);
+    ds_table_add(table, "%s", status);
+    ds_table_add(table, "%s", counter->source);
+    ds_table_add(table, counter->unavailable ? "%s (%s)" : "%s", counter->description,
+                 counter->unavailable);
+  }
+  ds_table_print(table);
+}
+
+DsExit
+ds_cli_catalogue(DsCli *cli, GError **error)
+{
+  g_autofree char *run_text = NULL, *search = NULL;
+  g_autoptr(DsRunInfo) run = NULL;
+  guint64 number = 0;
+  const GOptionEntry entries[] = {
+      {"search", 0, 0, G_OPTION_ARG_STRING, (void *)&search,
+       N_("Only counters that are described by all these words"), N_("WORDS")},
+      {"run", 0, 0, G_OPTION_ARG_STRING, (void *)&run_text,
+       N_("The run (default: that of the last capture, or else the longest)"), "N"},
+      G_OPTION_ENTRY_NULL,
+  };
+
+  if (!ds_cli_parse(cli, entries, 0, 1, error) ||
+      !ds_cli_parse_number("--run", run_text, 1, G_MAXINT, &number, error))
+    return DS_EXIT_ERROR;
+  if (cli->n_arguments > 0) {
+    g_autoptr(DsDatabase) database = ds_database_open(cli->arguments[0], error);
+    run = database ? ds_session_get_run(DS_SESSION(database), (guint)number, error) : NULL;
+    if (!run)
+      return DS_EXIT_ERROR;
+  } else if (run_text) {
+    return ds_cli_fail(error, _("--run needs a session"));
+  }
+
+  g_autoptr(GArray) counters = ds_cli_find_counters(run, NULL, NULL);
+  for (guint i = counters->len; i-- > 0;)
+    if (!ds_counter_info_matches(&g_array_index(counters, DsCounterInfo, i), search))
+      g_array_remove_index(counters, i);
+  if (cli->json)
+    print_json(counters);
+  else if (counters->len > 0)
+    print_table(counters);
+  else
+    ds_cli_print("%s", _("No counter matches"));
+  return DS_EXIT_SUCCESS;
+}

@@ -1,0 +1,72 @@
+/* drawscope-cli log */
+#include "app/cli/ds-cli.h"
+
+static void
+print_json(GPtrArray *lines)
+{
+  g_autoptr(JsonBuilder) json = json_builder_new();
+
+  ds_json_begin_array(json, NULL);
+  for (guint i = 0; i < lines->len; i++) {
+    const DsLogLine *line = lines->pdata[i];
+    ds_json_begin_object(json, NULL);
+    ds_json_int(json, "run", line->run);
+    ds_json_double(json, "time", line->time);
+    ds_json_int(json, "frame", (gint64)line->frame);
+    ds_json_string(json, "level", line->level);
+    ds_json_string(json, "source", line->source);
+    ds_json_string(json, "text", line->text);
+    ds_json_int(json, "repeats", (gint64)line->repeats);
+    ds_json_int(json, "dropped", (gint64)line->dropped);
+    json_builder_end_object(json);
+  }
+  ds_json_print(json_builder_end_array(json));
+}
+
+static void
+print_table(GPtrArray *lines)
+{
+  g_autoptr(DsTable) table = ds_table_new(_(">Run"), _(">Time (s)"), _(">Frame"), _("Level"),
+                                          _("Source"), _("Message"), NULL);
+
+  for (guint i = 0; i < lines->len; i++) {
+    const DsLogLine *line = lines->pdata[i];
+    ds_table_add(table, "%u", line->run);
+    ds_table_add(table, "%.3f", line->time);
+    ds_table_add(table, "%" G_GUINT64_FORMAT, line->frame);
+    ds_table_add(table, "%s", line->level);
+    ds_table_add(table, "%s", line->source);
+    ds_table_add(table, line->repeats > 1 ? "%s (×%" G_GUINT64_FORMAT ")" : "%s", line->text,
+                 line->repeats);
+  }
+  ds_table_print(table);
+}
+
+DsExit
+ds_cli_log(DsCli *cli, GError **error)
+{
+  g_autofree char *run_text = NULL;
+  guint64 number = 0;
+  const GOptionEntry entries[] = {
+      {"run", 0, 0, G_OPTION_ARG_STRING, (void *)&run_text, N_("Only the lines of this run"), "N"},
+      G_OPTION_ENTRY_NULL,
+  };
+
+  g_autoptr(DsDatabase) database = ds_cli_open(cli, entries, error);
+  if (!database || !ds_cli_parse_number("--run", run_text, 1, G_MAXINT, &number, error))
+    return DS_EXIT_ERROR;
+  DsSession *session = DS_SESSION(database);
+  g_autoptr(DsRunInfo) run = ds_session_get_run(session, (guint)number, error);
+  g_autoptr(GPtrArray) lines =
+      run ? ds_session_read_log(session, (guint)number, 0, G_MAXUINT, error) : NULL;
+  if (!lines)
+    return DS_EXIT_ERROR;
+
+  if (cli->json)
+    print_json(lines);
+  else if (lines->len > 0)
+    print_table(lines);
+  else
+    ds_cli_print("%s", _("The log is empty"));
+  return DS_EXIT_SUCCESS;
+}
