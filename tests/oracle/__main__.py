@@ -30,6 +30,8 @@ def parse_arguments() -> argparse.Namespace:
                     "checks that both see the same draws, pixels and uniforms. Exits 1 if not.")
     parser.add_argument("--frame", type=positive, default=1, metavar="N",
                         help="the frame to check (default: 1)")
+    parser.add_argument("--images", type=count_or_all, metavar="N|all",
+                        help="how many draws have their pixels checked (default: all)")
     parser.add_argument("--states", type=count_or_all, default=16, metavar="N|all",
                         help="how many draws have their uniforms checked, at one replay each "
                              "(default: 16, spread evenly)")
@@ -58,7 +60,7 @@ def check(options: argparse.Namespace, folder: Path) -> Report:
     session = options.session or folder / "replay.drawscope"
     if not options.session:
         capture(trace, options.frame, session)
-    return compare(trace, options.frame, session, folder, options.states)
+    return compare(trace, options.frame, session, folder, options.images, options.states)
 
 
 def main() -> int:

@@ -83,7 +83,10 @@ class DrawCheck:
         self.draw = draw
         self.folder = folder
         self.report = Report()
-        self.state = query("state", session, "--event", event)
+
+    @property
+    def state(self) -> Any:
+        return query("state", self.session, "--event", self.event)
 
     def mismatch(self, text: str) -> None:
         self.report.mismatches.append(
@@ -144,8 +147,9 @@ class DrawCheck:
             self.mismatch(f"uniform {name} was not captured")
 
 
-def compare(trace: Trace, frame: int, session: Path, folder: Path, states: int | None) -> Report:
-    """Checks every draw's images, and the uniforms of `states` draws (None: of all)."""
+def compare(trace: Trace, frame: int, session: Path, folder: Path, images: int | None,
+            states: int | None) -> Report:
+    """Checks the pixels of `images` draws and the uniforms of `states` draws (None: of all)."""
     draws = trace.frames[frame - 1]
     if not draws:
         raise OracleError(f"frame {frame} has no draws; choose another with --frame")
@@ -154,7 +158,7 @@ def compare(trace: Trace, frame: int, session: Path, folder: Path, states: int |
     if len(events) != len(draws):
         report.mismatches.append(f"{len(events)} draws were captured; apitrace has {len(draws)}")
         return report
-    snapshots = trace.snapshots(draws, folder)
+    snapshots = trace.snapshots([draws[i] for i in sorted(spread(len(draws), images))], folder)
     sampled = spread(len(draws), states)
 
     def check(index: int) -> Report:
@@ -162,7 +166,8 @@ def compare(trace: Trace, frame: int, session: Path, folder: Path, states: int |
         checks = DrawCheck(session, event["event"], draw, folder)
         if event["call"] != draw.call:
             checks.mismatch(f"captured as {event['call']}")
-        checks.check_snapshots(snapshots[draw.number])
+        if draw.number in snapshots:
+            checks.check_snapshots(snapshots[draw.number])
         if index in sampled:
             checks.check_state(trace.state(draw))
         return checks.report
