@@ -197,11 +197,11 @@ class Inspectors(ui.TestCase):
             return count_pixels(self.workbench.screenshot(preview), wanted)
 
         self.workbench.wait(lambda: count(is_face) > 5000, "the solid mesh")
+        self.press("Solid")
+        self.workbench.wait(lambda: 200 < count(is_face) < 5000, "the wireframe")
         self.assertEqual(count(is_picked), 0)
         self.desktop.click(self.find(re.compile(r"│ +0\.625")).point())
         self.workbench.wait(lambda: count(is_picked) > 50, "the picked vertex")
-        self.press("Solid")
-        self.workbench.wait(lambda: 200 < count(is_face) < 5000, "the wireframe")
 
     def test_geometry_without_opengl_keeps_its_table(self):
         self.inspect("Geometry", self.shape, env={"GDK_DEBUG": "gl-disable"})
@@ -236,6 +236,14 @@ class Inspectors(ui.TestCase):
         self.workbench.wait_state("select-event", self.fixed)
         self.press("Passes")
         self.shows("Feeds", "Sampled", "Backdrop")
+
+        self.press("List")
+        self.find("Search resources").text = "shape program"
+        self.shows("Shape program", without=["Shape indices", "Feeds"])
+        self.desktop.click(self.find("Shape program").point())
+        self.desktop.press("Return")
+        self.panel = self.workbench.panel("Shader")
+        self.find(re.compile(f"does not use this program.*event {self.shape}"))
 
 
 if __name__ == "__main__":
