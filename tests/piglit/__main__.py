@@ -74,6 +74,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--failed", action="store_true",
                         help="run only those that failed under capture last time")
     parser.add_argument("--alone", action="store_true", help="only find the tests that pass alone")
+    parser.add_argument("--nice", type=int, default=19, metavar="N",
+                        help="the niceness to run at (default: 19)")
     return parser.parse_args()
 
 
@@ -115,7 +117,7 @@ def main() -> int:
     if not catalogue.ROOT.is_dir():
         print(f"piglit is not in {catalogue.ROOT}; set PIGLIT_DIR", file=sys.stderr)
         return 2
-    os.nice(19)
+    os.nice(arguments.nice)
     FOLDER.mkdir(exist_ok=True)
     results, tests = Results(), []
     for test in choose(arguments, results):
