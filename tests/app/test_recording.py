@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import subprocess
 import unittest
 
@@ -156,6 +157,22 @@ class RecordingTest(ui.TestCase):
         workbench.find("Discard", "button", workbench.window("Save the Recording?")).activate()
         workbench.wait_exit()
         self.assertEqual(self.recordings(), [])
+
+    def test_a_failed_save_keeps_the_recording(self):
+        launcher = self.script(f"trap '' XFSZ; exec {support.WORKBENCH} \"$@\"")
+        workbench = self.start(*SMALL_DEMO, "--frames", 3, program=launcher)
+        workbench.wait_state("mode", "dashboard")
+        workbench.wait(lambda: not workbench.enabled("stop"), "the program to end")
+        resource.prlimit(workbench.process.pid, resource.RLIMIT_FSIZE, (8192, 8192))
+
+        workbench.activate("app.quit")
+        workbench.find("Save As…", "button", workbench.window("Save the Recording?")).activate()
+        workbench.choose_file("Save Session", self.folder / "saved.drawscope")
+        workbench.dismiss(workbench.window("Cannot Save the Session"), "Close")
+        workbench.activate("relaunch")
+        self.answer(workbench, "Cancel")
+        self.assertEqual(len(self.recordings()), 1)
+        self.assertEqual(list(self.folder.glob("*saved*")), [])
 
     def test_a_missing_program_is_named(self):
         workbench = self.start("no-such-program", "--its-own-option")

@@ -109,6 +109,11 @@ class Desktop(contextlib.ExitStack):
         """An X window's id, or None."""
         return self._ask_xdotool("getactivewindow")
 
+    def focus(self, window):
+        """Asks for the focus, and says whether the window has it yet."""
+        self._ask_xdotool("windowactivate", window)
+        return self.focused_window() == window
+
     def find_window(self, pid):
         return self._ask_xdotool("search", "--all", "--onlyvisible", "--pid", pid, "--name",
                                  "Drawscope$")

@@ -152,12 +152,14 @@ class Workbench:
     def wait_title(self, title):
         self.wait(lambda: self.windows()[0].matches(title), f"the title {title!r}")
 
+    def _is_gone(self, dialog):
+        return self.process.poll() is not None or all(
+            window.path != dialog.path for window in self.windows())
+
     def _wait_closed(self, dialog):
-        def is_closed():
-            windows = self.windows()
-            return (all(window.path != dialog.path for window in windows) and
-                    (len(windows) > 1 or self.desktop.focused_window() == self.window_id))
-        wait_for(lambda: self.process.poll() is not None or is_closed(), f"{dialog} to close")
+        wait_for(lambda: self._is_gone(dialog), f"{dialog} to close")
+        wait_for(lambda: self.process.poll() is not None or len(self.windows()) != 1
+                 or self.desktop.focus(self.window_id), "the focus to return")
 
     def dismiss(self, dialog, button=None):
         """Closes a dialog with the button of that name, or else with Escape."""
