@@ -189,10 +189,10 @@ list_resources(DsResourcesPanel *self)
   ds_row_model_reset(self->model, self->listed->len);
   self->following = FALSE;
 
-  g_autofree char *size = g_format_size(bytes);
-  g_autofree char *total =
-      g_strdup_printf(ngettext("%u of %u resource · %s", "%u of %u resources · %s", count),
-                      self->listed->len, count, size);
+  g_autofree char *size = bytes > 0 ? g_format_size(bytes) : NULL;
+  g_autofree char *number = g_strdup_printf(
+      ngettext("%u of %u resource", "%u of %u resources", count), self->listed->len, count);
+  g_autofree char *total = g_strjoin(" · ", number, size, NULL);
 
   gtk_label_set_text(self->total, total);
 }

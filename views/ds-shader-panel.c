@@ -35,10 +35,8 @@ struct _DsShaderPanel {
   GtkSourceSearchContext *search;
   Result *result;
   GtkToggleButton *buttons[MAX_TABS];
-  DsStage stage;     /* the last shader stage that was asked for */
-  guint rank;        /* among the shaders of that stage */
-  guint guest_event; /* shown in place of `host_event`, for a program that it does not use */
-  guint host_event;
+  DsStage stage; /* the last shader stage that was asked for */
+  guint rank;    /* among the shaders of that stage */
 };
 
 G_DEFINE_FINAL_TYPE(DsShaderPanel, ds_shader_panel, DS_TYPE_PANEL)
@@ -216,11 +214,6 @@ show_notice(DsShaderPanel *self, DsValue *shader)
   const char *missing = ds_value_get_missing(shader, "source");
   g_autoptr(GString) text = g_string_new(NULL);
 
-  if (self->guest_event != 0)
-    g_string_append_printf(text,
-                           _("The selected event does not use this program. It is shown "
-                             "with the values of event %u.\n"),
-                           self->result->event);
   if (missing != NULL)
     g_string_append_printf(text, _("The source is unavailable. %s\n"), missing);
   else if (g_strcmp0(ds_value_get_string(shader, "language"), "arb") == 0)
@@ -337,47 +330,6 @@ on_shaders_read(gpointer owner, gpointer request, gpointer result, const GError 
   ds_panel_show_content(owner);
 }
 
-/* A link to a program that the selected event does not use shows it as its nearest use has it. */
-static void
-on_reveal(DsShaderPanel *self, const char *id, DsSelection *selection)
-{
-  DsCapture *capture = ds_selection_get_capture(selection);
-
-  if (!g_str_equal(id, "shader") || capture == NULL)
-    return;
-
-  const DsResource *program =
-      ds_capture_lookup_resource(capture, ds_selection_get_resource(selection));
-
-  self->host_event = ds_selection_get_event(selection);
-  self->guest_event = 0;
-  if (program != NULL &&
-      (program->kind == DS_RESOURCE_PROGRAM || program->kind == DS_RESOURCE_PIPELINE))
-    for (guint i = 0; i < program->n_uses; i++)
-      if (i == 0 || program->uses[i].event <= self->host_event)
-        self->guest_event = program->uses[i].event;
-  if (self->guest_event == self->host_event)
-    self->guest_event = 0;
-  ds_panel_queue_update(DS_PANEL(self), DS_CHANGE_EVENT);
-}
-
-static void
-forget_guest(DsShaderPanel *self)
-{
-  self->guest_event = 0;
-}
-
-/* These cannot wait for update(), which a hidden panel does not get. */
-static void
-on_selection_set(DsShaderPanel *self)
-{
-  DsSelection *selection = ds_panel_get_selection(DS_PANEL(self));
-
-  g_signal_connect_object(selection, "reveal", G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(selection, "notify::event", G_CALLBACK(forget_guest), self,
-                          G_CONNECT_SWAPPED);
-}
-
 static void
 ds_shader_panel_update(DsPanel *panel, DsChange changes)
 {
@@ -387,7 +339,7 @@ ds_shader_panel_update(DsPanel *panel, DsChange changes)
   DsShaderPanel *self = DS_SHADER_PANEL(panel);
   DsSelection *selection = ds_panel_get_selection(panel);
   DsStage stage = ds_selection_get_stage(selection);
-  guint event = self->guest_event != 0 ? self->guest_event : ds_selection_get_event(selection);
+  guint event = ds_selection_get_event(selection);
 
   if (changes & DS_CHANGE_CAPTURE) {
     ds_worker_cancel(self->worker);
@@ -466,5 +418,4 @@ ds_shader_panel_init(DsShaderPanel *self)
   g_signal_connect_object(self->search, "notify::occurrences-count", G_CALLBACK(show_matches), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_swapped(get_buffer(self), "cursor-moved", G_CALLBACK(show_cursor_value), self);
-  g_signal_connect(self, "notify::selection", G_CALLBACK(on_selection_set), NULL);
 }

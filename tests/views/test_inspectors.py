@@ -243,7 +243,8 @@ class Inspectors(ui.TestCase):
         self.desktop.click(self.find("Shape program").point())
         self.desktop.press("Return")
         self.panel = self.workbench.panel("Shader")
-        self.find(re.compile(f"does not use this program.*event {self.shape}"))
+        self.shows("Shape program")
+        self.workbench.wait_state("select-event", self.shape)
 
 
 if __name__ == "__main__":
