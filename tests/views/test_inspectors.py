@@ -53,6 +53,8 @@ class Inspectors(ui.TestCase):
                                              for kind in ("clear", "dispatch", "blit"))
 
     def inspect(self, title, event, **options):
+        # A tooltip under a resting pointer would take a later click.
+        self.desktop.hover((self.size[0] // 2, self.size[1] - 1))
         self.workbench = self.open(self.session, **options)
         self.workbench.select_event(event)
         self.workbench.show_panel(title.lower())
