@@ -36,7 +36,8 @@ test('event-list',
 )
 
 test('inspectors', test_python,
-  args: [files('test_inspectors.py'), '-v'],
+  args: ['-m', 'unittest', '-v', 'tests.views.test_inspectors'],
+  workdir: meson.project_source_root(),
   env: test_env,
   depends: [agent_lib, cli_exe, compiled_schemas, inspected_scene, workbench_exe],
   timeout: 900,
