@@ -2,6 +2,7 @@
 
 #include "model/codec/ds-record.h"
 #include "model/codec/ds-tree.h"
+#include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-process.h"
 #include "remote/agent/link/ds-log.h"
 #include "remote/agent/link/ds-outbox.h"
@@ -226,6 +227,8 @@ ds_context_made_current(const DsWindowSystem *system, void *display, void *handl
   ds_thread.context = context ? context : &no_context;
   if (context && !context->examined)
     examine(context);
+  if (context)
+    ds_measure_enter_context();
 }
 
 static DsSurface *

@@ -1,8 +1,10 @@
 /* The program's contexts and surfaces, and which of them each thread has current. */
 #pragma once
 
+#include "remote/agent/counters/ds-states.h"
 #include "remote/agent/gl/ds-features.h"
 #include "remote/agent/gl/ds-function.h"
+#include "remote/agent/queries/ds-queries.h"
 #include "remote/agent/track/ds-objects.h"
 
 #define DS_MAX_GROUP_DEPTH 64
@@ -20,6 +22,7 @@ typedef struct DsSurface {
   bool has_events;       /* in its current frame, from a context that has since left it */
   double last_frame_end; /* 0 if it has never ended a frame */
   double first_frame_end;
+  DsClockMark clock;
 } DsSurface;
 
 /* What differs between GLX and EGL. */
@@ -59,6 +62,12 @@ struct DsContext {
   unsigned errors_seen_by;     /* the last capture to look for one */
   unsigned group_depth;
   DsDebugGroup groups[DS_MAX_GROUP_DEPTH];
+
+  DsSourceState sources;
+  DsGpuTiming timing;
+  DsVideoMemory video_memory;
+  DsFrameQueries queries;
+  DsDebugOutput debug_output;
 
   DsGl gl;
   bool examined;

@@ -1,6 +1,8 @@
 #include "remote/agent/ds-delimiter.h"
 
 #include "remote/agent/capture/ds-capture.h"
+#include "remote/agent/counters/ds-clock.h"
+#include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-frames.h"
 
 #include <stdatomic.h>
@@ -13,6 +15,7 @@ const char *const ds_delimiter_names[DS_N_DELIMITERS] = {"present", "finish", "f
 
 static _Atomic DsDelimiter chosen;
 static _Thread_local bool presenting __attribute__((tls_model("initial-exec")));
+static _Thread_local double present_began __attribute__((tls_model("initial-exec")));
 
 void
 ds_delimiter_set(DsDelimiter delimiter)
@@ -102,6 +105,9 @@ ds_present_begin(DsCall *call, void *display, uintptr_t handle)
   if (surface->handle != handle || !ds_thread.context->is_current)
     surface = ds_surface_get(display, handle);
   call->surface = surface;
+  if (chosen == DS_DELIMITER_PRESENT)
+    ds_measure_close_frame();
+  present_began = ds_wait_begin();
   if (ds_is_capturing())
     ds_call_begin(call);
   return surface;
@@ -112,6 +118,7 @@ ds_present_end(DsCall *call, DsSurface *surface)
 {
   if (!surface)
     return;
+  ds_wait_end(present_began, false);
   ds_call_end(call);
   presenting = false;
   if (chosen == DS_DELIMITER_PRESENT)

@@ -1,9 +1,8 @@
 #include "remote/agent/ds-frames.h"
 
 #include "remote/agent/capture/ds-capture.h"
-#include "remote/agent/counters/ds-counters.h"
+#include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-process.h"
-#include "remote/agent/link/ds-outbox.h"
 #include "remote/agent/track/ds-count.h"
 
 #include <math.h>
@@ -25,10 +24,9 @@ static struct Frames {
   _Atomic State state;
   _Atomic uint64_t ended;
   uint64_t limit;
-  double started;
+  _Atomic double started;
   double disturbed; /* when a capture last held the program up */
   DsBuffer requests;
-  DsBuffer record;
 } frames = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 void
@@ -67,6 +65,12 @@ uint64_t
 ds_frames_current(void)
 {
   return frames.state == RUNNING ? frames.ended + 1 : 0;
+}
+
+double
+ds_frames_elapsed(void)
+{
+  return frames.state == RUNNING ? ds_now() - frames.started : 0;
 }
 
 bool
@@ -146,6 +150,7 @@ begin_frame(const DsSurface *latest)
   if (due)
     ds_capture_start(&request, surfaces, find_presenting(latest, ds_now(), surfaces));
   if (past_limit) {
+    ds_measure_flush();
     ds_frames_stop();
     ds_process_say_goodbye("limit");
   }
@@ -197,29 +202,26 @@ collect_work(const DsSurface *surface)
 }
 
 static void
-report(DsSurface *surface, const DsTally *work, bool captured)
+report(DsSurface *surface, const DsTally *work, bool captured, bool at_exit)
 {
   double now = ds_now();
+  DsFrameEnd end = {.surface = surface, .work = work, .at_exit = at_exit};
+
   pthread_mutex_lock(&frames.lock);
   double began = DS_MAX(surface->last_frame_end, frames.started);
   if (captured)
     frames.disturbed = now;
-
+  end.duration = frames.disturbed > began || began <= 0 ? NAN : now - began;
   if (frames.state == RUNNING) {
-    DsBuffer *record = &frames.record;
-    ds_buffer_reset(record);
-    size_t group = ds_tree_group(record, NULL);
-    ds_tree_int(record, "frame", (int64_t)++frames.ended);
-    ds_tree_int(record, "surface", surface->id);
-    ds_tree_double(record, "time", now - frames.started);
-    ds_counters_sample(record, frames.disturbed > began ? NAN : (now - began) * 1000, work);
-    ds_tree_end(record, group);
-    if (!frames.limit || frames.ended <= frames.limit)
-      ds_outbox_post(DS_RECORD_FRAME, record);
+    uint64_t frame = ++frames.ended;
+    end.frame = !frames.limit || frame <= frames.limit ? frame : 0;
+    end.is_last = frame == frames.limit;
+    end.time = now - frames.started;
   } else if (frames.state == STARTING) {
     run();
   }
   pthread_mutex_unlock(&frames.lock);
+  ds_measure_report(&end);
 
   if (surface->last_frame_end <= 0)
     surface->first_frame_end = now;
@@ -231,15 +233,17 @@ ds_frames_end(DsSurface *surface)
 {
   DsContext *context = ds_thread.context;
   ds_process_start();
+  ds_measure_close_frame();
 
   ds_capture_lock();
   DsTally work = collect_work(surface);
   bool captured = ds_capture_end_frame(surface);
-  report(surface, &work, captured);
+  report(surface, &work, captured, false);
   surface->has_events = false;
   if (context->surface == surface)
     context->events_elsewhere = ds_tally_events(&context->tally);
   begin_frame(surface);
+  ds_measure_open_frame();
   ds_capture_unlock();
 }
 
@@ -252,12 +256,14 @@ ds_frames_end_at_exit(void)
   /* A thread that is stuck in the driver must not keep the program from exiting. */
   if (!ds_capture_lock_at_exit()) {
     ds_capture_salvage("The program exited while another thread was drawing.", NULL);
+    ds_measure_tend(true);
     return true;
   }
   DsTally work = collect_work(NULL);
   bool captured = ds_capture_end_at_exit();
   if (ds_tally_events(&work))
-    report(ds_last_surface(), &work, captured);
+    report(ds_last_surface(), &work, captured, true);
+  ds_measure_flush();
   ds_frames_stop();
   ds_capture_unlock();
   return true;

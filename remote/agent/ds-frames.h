@@ -15,6 +15,9 @@ bool ds_frames_has_host(void);
 /* The number of the frame in progress, or 0 while none is reported. */
 uint64_t ds_frames_current(void);
 
+/* Seconds since frame 1 began, or 0 while none is reported. */
+double ds_frames_elapsed(void);
+
 bool ds_frames_request(const DsRequest *request);
 void ds_frames_forget_requests(void);
 

@@ -2,9 +2,11 @@
 
 #include "config.h"
 #include "remote/agent/capture/ds-capture.h"
+#include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-context.h"
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/link/ds-listener.h"
+#include "remote/agent/link/ds-log.h"
 #include "remote/agent/link/ds-outbox.h"
 #include "remote/agent/platform/ds-platform.h"
 #include "remote/wire/ds-wire.h"
@@ -172,6 +174,7 @@ ds_process_tend(void)
   char reason[96];
   if (!crash_signal || crash_reported) {
     ds_capture_tend();
+    ds_measure_tend(false);
     return;
   }
   if (crash_signal < 0)
@@ -179,6 +182,7 @@ ds_process_tend(void)
   else
     snprintf(reason, sizeof reason, "The program crashed: %s.", strsignal(crash_signal));
   ds_capture_salvage(reason, crash_call);
+  ds_measure_tend(true);
   ds_outbox_drain();
   crash_reported = true;
 }
@@ -194,6 +198,8 @@ after_fork(void)
   ds_objects_after_fork();
   ds_capture_after_fork();
   ds_frames_after_fork();
+  ds_log_after_fork();
+  ds_counters_after_fork();
 }
 
 static void

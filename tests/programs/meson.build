@@ -1,6 +1,7 @@
 test_programs = [
   executable('gl-cases',
     'cases/contexts.c',
+    'cases/counters.c',
     'cases/data.c',
     'cases/disturbance.c',
     'cases/formats.c',
@@ -25,6 +26,7 @@ test_programs = [
     ],
   ),
   shared_module('EGL_tiling', 'tiling-driver.c', dependencies: cc.find_library('dl')),
+  shared_module('EGL_timers', 'timer-driver.c', dependencies: cc.find_library('dl')),
 ]
 
 subdir('loading')

@@ -5,6 +5,7 @@
 #include "remote/agent/capture/ds-guard.h"
 #include "remote/agent/capture/ds-ranges.h"
 #include "remote/agent/capture/ds-store.h"
+#include "remote/agent/counters/ds-clock.h"
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/ds-process.h"
 #include "remote/agent/images/ds-helper.h"
@@ -38,6 +39,13 @@ static struct Capture {
   DsLevel level;
   bool disturbed;
 } capture;
+
+static void
+set_capturing(bool capturing)
+{
+  ds_capturing = capturing;
+  ds_detour_set(DS_DETOUR_CAPTURE, capturing);
+}
 
 void
 ds_capture_lock(void)
@@ -79,7 +87,7 @@ ds_capture_after_fork(void)
     pthread_mutex_lock(&lock);
   if (ds_capturing)
     ds_process_watch_crashes(false);
-  ds_capturing = false;
+  set_capturing(false);
   capture = (struct Capture){0};
 }
 
@@ -121,7 +129,7 @@ ds_capture_start(const DsRequest *request, const unsigned *surfaces, size_t coun
   ds_process_watch_crashes(true);
   if (!capture.n_waiting)
     begin(0);
-  ds_capturing = true;
+  set_capturing(true);
 }
 
 static void
@@ -151,7 +159,7 @@ static void
 go_idle(void)
 {
   capture.n_waiting = 0;
-  ds_capturing = false;
+  set_capturing(false);
   ds_process_watch_crashes(false);
 }
 

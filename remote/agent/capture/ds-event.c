@@ -1,9 +1,9 @@
 #include "remote/agent/capture/ds-event.h"
 
 #include "remote/agent/capture/ds-guard.h"
-#include "remote/agent/capture/ds-queries.h"
 #include "remote/agent/capture/ds-store.h"
 #include "remote/agent/gl/ds-enums.h"
+#include "remote/agent/queries/ds-queries.h"
 #include "remote/agent/state/ds-state.h"
 
 #include <inttypes.h>

@@ -1,5 +1,7 @@
 #include "remote/agent/capture/ds-guard.h"
 
+#include "remote/agent/counters/ds-debug-output.h"
+
 /* More than a driver has error flags; a lost context may report errors for ever. */
 #define MAX_ERRORS 8
 
@@ -61,8 +63,10 @@ ds_guard_take_error(void)
   GLenum error = GL.GetError();
   if (!context->held_error)
     context->held_error = error;
-  if (error)
+  if (error) {
+    ds_debug_output_note_error(error);
     ds_guard_failed();
+  }
   return error;
 }
 

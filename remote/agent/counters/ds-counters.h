@@ -7,7 +7,7 @@
 #include "model/codec/ds-counter-table.h"
 #include "remote/agent/track/ds-objects.h"
 
-#define DS_MAX_COUNTERS 1024
+#define DS_MAX_COUNTERS 4096
 #define DS_MAX_LATE_SAMPLES 16 /* a sample goes without the values that are later than this */
 #define DS_RECENT_SAMPLES 256
 
@@ -22,7 +22,8 @@ typedef struct {
    * running. Each `begin` gets its `end` on the same context, unless that is destroyed first. */
   void (*begin)(void);
   void (*end)(void);
-  /* After an `end` and the present: that frame is `sample`, or is not wanted if that is 0. Sets
+  /* After each present, from the first `begin` until `stop`. The frame that last had its `end` is
+   * `sample`; that is 0 if there was no such frame, or it is not wanted. Sets
    * whatever values are ready, of this sample and of earlier ones, and returns the oldest sample
    * that it still owes values, or 0. It may block only with `wait`, at the end of a run. */
   uint64_t (*collect)(uint64_t sample, bool wait);
@@ -71,7 +72,3 @@ void ds_counters_announce(void);
 
 /* Sets one of the program's own counters for the current frame. */
 void ds_counters_publish(const char *id, const char *unit, double value);
-
-/* Appends the `values` of a FRAME record, and starts the next frame's. `milliseconds` may be NaN.
- */
-void ds_counters_sample(DsBuffer *out, double milliseconds, const DsTally *work);

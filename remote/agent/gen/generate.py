@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 
+from counting import counts_for
 from registry import Command, Enum, Parameter, Registry
 from rules import DELIMITER_ROLES, rule_for
 
@@ -146,14 +147,40 @@ def arg_array(command: Command) -> str:
 
 
 def recorder(command: Command, name: str) -> str:
-    """The path of a call in a captured frame, shared by all functions of one signature."""
+    """The path of a call that is captured or timed, shared by all functions of one signature."""
     names = ", ".join(f"a{i}" for i in range(len(command.parameters)))
     run, finish = invoke(command, f"proc({names})")
     keep = f"call.result = (DsArg){to_arg(command.result, 'result')};" if finish else ""
     inputs = ", ".join([*declarations(command), "int id", f"DsProc_{command.name[2:]} proc"])
     return (f"static __attribute__((noinline, noclone, cold)) {command.result.type} {name}"
             f"({inputs}) {{ {arg_array(command)} DsCall call = {{.function = &ds_functions[id], "
-            f".args = args}}; ds_call_begin(&call); {run} {keep} ds_call_end(&call); {finish} }}")
+            f".args = args}}; double began = ds_detour_begin(&call); {run} {keep} "
+            f"ds_detour_end(&call, began); {finish} }}")
+
+
+def tracker(command: Command, head: str, target: str) -> Iterator[str]:
+    """The function that does what the rules and the counters ask around a call, if they ask."""
+    rule, counts = rule_for(command), counts_for(command)
+    names = [f"a{i}" for i in range(len(command.parameters))]
+    if not (rule.before or rule.after or rule.instead or counts):
+        return
+
+    def body(conditional: bool) -> str:
+        rows = [(f"if ({c.when}) {{{{ {{}}; }}}}" if c.when else "{};", c) for c in counts
+                if conditional or not c.when]
+        run, finish = invoke(command, rule.instead.format(*names) or f"real({', '.join(names)})")
+        return " ".join([f"DsProc_{command.name[2:]} real = {target};",
+                         *(form.format(c.before) for form, c in rows),
+                         f"{rule.before.format(*names)}; {run} {rule.after.format(*names)};",
+                         *(form.format(c.after) for form, c in rows), finish])
+
+    # Rare cases go to a function of their own, so that the common one stays a tail call.
+    rare = " || ".join(count.when for count in counts if count.when)
+    if rare:
+        yield f"__attribute__((noinline, cold)) {head.format('rare')} {{ {body(True)} }}"
+        run, finish = invoke(command, f"rare_{command.name}({', '.join(names)})")
+        rare = f"if ({rare}) {{ {run} {finish or 'return;'} }}"
+    yield f"{head.format('track')} {{ {rare} {body(False)} }}"
 
 
 def wrapper(command: Command, index: int, record: str) -> Iterator[str]:
@@ -164,13 +191,12 @@ def wrapper(command: Command, index: int, record: str) -> Iterator[str]:
     proc_type = f"DsProc_{command.name[2:]}"
     target = f"(({proc_type})ds_real[{index}])"
 
-    if rule.before or rule.after or rule.instead:
-        run, finish = invoke(command, rule.instead.format(*names) or f"real({', '.join(names)})")
-        yield (f"{head.format('track')} {{ {proc_type} real = {target}; "
-               f"{rule.before.format(*names)}; {run} {rule.after.format(*names)}; {finish} }}")
+    tracking = list(tracker(command, head, target))
+    yield from tracking
+    if tracking:
         target = f"track_{command.name}"
 
-    call = (f"ds_is_capturing() ? {record}({', '.join([*names, str(index), target])}) "
+    call = (f"ds_has_detour() ? {record}({', '.join([*names, str(index), target])}) "
             f": {target}({', '.join(names)})")
     if rule.role in DELIMITER_ROLES:
         yield (f"{head.format('wrap')} {{ {arg_array(command)} "
@@ -181,7 +207,8 @@ def wrapper(command: Command, index: int, record: str) -> Iterator[str]:
 
 
 def wrappers(commands: list[Command]) -> Iterator[str]:
-    for name in ("capture/ds-capture", "ds-delimiter", "track/ds-count", "track/ds-track"):
+    for name in ("counters/ds-clock", "counters/ds-debug-output", "ds-delimiter",
+                 "track/ds-count", "track/ds-track"):
         yield f'#include "remote/agent/{name}.h"'
     recorders: dict[tuple[str, ...], str] = {}
     for index, command in enumerate(commands):

@@ -32,10 +32,6 @@ def _image(arguments: str, role: str = "TEXTURE_IMAGE") -> dict[str, str]:
     return {"role": role, "before": UPLOAD, "after": f"ds_track_texture_image({arguments})"}
 
 
-def _storage(arguments: str) -> dict[str, str]:
-    return {"role": "STORAGE", "after": f"ds_track_texture_storage({arguments})"}
-
-
 def _delete(kind: str, role: str = "NONE") -> dict[str, str]:
     return {"role": role, "after": f"ds_track_delete(DS_OBJECT_{kind}, {{0}}, {{1}})"}
 
@@ -101,11 +97,6 @@ RULES = [
     Rule("Copy(Tex|Texture|MultiTex)(Sub)?Image[123]D", "COPY_TEXTURE", UPLOAD),
     Rule("GenerateMipmap", "MIPMAP", UPLOAD, "ds_track_mipmap({0})"),
     Rule("Generate(Texture|MultiTex)Mipmap", "MIPMAP", UPLOAD),
-    Rule("TexStorage1D", **_storage("{0}, {1}, {2}, {3}, 1, 1")),
-    Rule("TexStorage2D", **_storage("{0}, {1}, {2}, {3}, {4}, 1")),
-    Rule("TexStorage3D", **_storage("{0}, {1}, {2}, {3}, {4}, {5}")),
-    Rule("Tex(Image|Storage)2DMultisample", **_storage("{0}, 1, {2}, {3}, {4}, 1")),
-    Rule("Tex(Image|Storage)3DMultisample", **_storage("{0}, 1, {2}, {3}, {4}, {5}")),
     Rule("TextureView", "STORAGE", after="ds_track_texture_view({0}, {1}, {2})"),
     Rule("EGLImageTarget(Texture2D|TexStorage)", "STORAGE", after="ds_track_egl_image({0}, {1})"),
     Rule("FramebufferTextureLayer", after="ds_track_layer({0}, {1}, {4})"),
@@ -114,6 +105,7 @@ RULES = [
          after="ds_track_implicit_resolve(DS_OBJECT_TEXTURE, {3}, {5})"),
     Rule("glRenderbufferStorageMultisample(EXT|IMG)", "STORAGE",
          after="ds_track_implicit_renderbuffer({1})"),
+    Rule("TexImage[23]DMultisample", "STORAGE"),
     Rule("Tex(ture)?Storage.*|.*RenderbufferStorage.*|(Multi)?Tex(ture)?Buffer(Range)?", "STORAGE"),
     Rule("DeleteTextures", **_delete("TEXTURE", "DELETE_IMAGE")),
     Rule("DeleteRenderbuffers", **_delete("RENDERBUFFER", "DELETE_IMAGE")),

@@ -99,12 +99,17 @@
   F(CONSERVATIVE_SAMPLES, 43, 30, USED, "ARB_ES3_compatibility") \
   F(QUERIES, 15, 30, OPTIONAL, "EXT_occlusion_query_boolean") \
   F(PIPELINE_STATISTICS, 46, 0, OPTIONAL, "ARB_pipeline_statistics_query") \
+  F(TIMERS, 33, 0, OPTIONAL, "ARB_timer_query EXT_disjoint_timer_query") \
+  F(NVX_MEMORY, 0, 0, OPTIONAL, "NVX_gpu_memory_info") \
+  F(ATI_MEMORY, 0, 0, OPTIONAL, "ATI_meminfo") \
   F(SKIP_DECODE, 0, 0, OPTIONAL, "EXT_texture_sRGB_decode") \
   F(READ_DEPTH, 10, 0, OPTIONAL, "NV_read_depth") \
   F(READ_STENCIL, 10, 0, OPTIONAL, "NV_read_stencil")
 
 /* Each function with the feature that brings it, which decides the suffix of its name. */
 #define DS_OWN_FUNCTIONS(F) \
+  F(DebugMessageCallback, DEBUG) F(GetPointervKHR, ALWAYS) F(GetQueryObjectui64v, TIMERS) \
+  F(QueryCounter, TIMERS) \
   F(ActiveTexture, MULTITEXTURE) F(AttachShader, SHADERS) F(BeginQuery, QUERIES) \
   F(BindAttribLocation, SHADERS) F(BindBuffer, BUFFERS) F(BindFramebuffer, FRAMEBUFFERS) \
   F(BindRenderbuffer, FRAMEBUFFERS) F(BindTexture, ALWAYS) F(BindVertexArray, VERTEX_ARRAYS) \

@@ -2,6 +2,7 @@
 
 #include "remote/agent/capture/ds-capture.h"
 #include "remote/agent/counters/ds-counters.h"
+#include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-context.h"
 #include "remote/agent/ds-delimiter.h"
 #include "remote/agent/ds-frames.h"
@@ -37,6 +38,7 @@ configure(const DsNode *command)
     ds_delimiter_set((DsDelimiter)delimiter);
   if (force_source >= 0)
     ds_track_force_source(force_source);
+  ds_measure_configure(command);
 }
 
 static void
@@ -99,6 +101,7 @@ ds_commands_host_left(void)
 {
   ds_frames_stop();
   ds_capture_abandon();
+  ds_measure_host_left();
   ds_delimiter_set(DS_DELIMITER_PRESENT);
   ds_track_force_source(false);
 }

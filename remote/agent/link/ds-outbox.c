@@ -243,10 +243,10 @@ enqueue_record(DsRecordType type, const DsBuffer *payload, Policy policy)
   return !payload->failed && enqueue(&(Job){.type = type}, payload->data, payload->length, policy);
 }
 
-void
+bool
 ds_outbox_post(DsRecordType type, const DsBuffer *payload)
 {
-  enqueue_record(type, payload, DROP_IF_FULL);
+  return enqueue_record(type, payload, DROP_IF_FULL);
 }
 
 void

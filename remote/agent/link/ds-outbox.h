@@ -21,8 +21,8 @@ bool ds_outbox_open(int fd);
 void ds_outbox_close(void);
 bool ds_outbox_is_open(void);
 
-/* For everything but a capture: never waits, and drops the record if the host is far behind. */
-void ds_outbox_post(DsRecordType type, const DsBuffer *payload);
+/* For everything but a capture: never waits. False if it was dropped, as the host is far behind. */
+bool ds_outbox_post(DsRecordType type, const DsBuffer *payload);
 
 /* For a capture: these wait for room. They return false if the host has gone or has stalled, or
  * there is no memory. */

@@ -4,7 +4,7 @@
 
 #include "remote/agent/ds-context.h"
 
-static inline int64_t
+static inline __attribute__((always_inline)) int64_t
 ds_count_primitives(GLenum mode, int64_t vertices)
 {
   int64_t count;
@@ -56,21 +56,69 @@ ds_count_primitives(GLenum mode, int64_t vertices)
   return DS_MAX(count, 0);
 }
 
+/* GL refuses a negative amount. */
 static inline void
+ds_count(DsCounterIndex counter, int64_t amount)
+{
+  ds_thread.context->tally.counts[counter] += (uint64_t)DS_MAX(amount, 0);
+}
+
+static inline void
+ds_count_batch(DsTally *tally, uint64_t primitives)
+{
+  int size = 63 - __builtin_clzll(primitives | 1);
+  tally->draws++;
+  tally->counts[DS_COUNTER_BATCHES_1 + DS_MIN(size, DS_N_BATCH_SIZES - 1)]++;
+}
+
+/* Adds the points, lines or triangles of a draw, and returns its primitives. */
+static inline __attribute__((always_inline)) uint64_t
+ds_count_shapes(DsTally *tally, GLenum mode, uint64_t vertices, uint64_t instances)
+{
+  uint64_t primitives = (uint64_t)ds_count_primitives(mode, (int64_t)vertices) * instances;
+  if (mode == GL_POINTS)
+    tally->counts[DS_COUNTER_POINTS] += primitives;
+  else if (mode <= GL_LINE_STRIP || mode == GL_LINES_ADJACENCY || mode == GL_LINE_STRIP_ADJACENCY)
+    tally->counts[DS_COUNTER_LINES] += primitives;
+  else if (mode == GL_QUADS || mode == GL_QUAD_STRIP)
+    tally->counts[DS_COUNTER_TRIANGLES] += 2 * primitives;
+  else if (mode == GL_POLYGON)
+    tally->counts[DS_COUNTER_TRIANGLES] += (vertices - 2) * primitives;
+  else if (mode != GL_PATCHES)
+    tally->counts[DS_COUNTER_TRIANGLES] += primitives;
+  return primitives;
+}
+
+static inline __attribute__((always_inline)) uint64_t
+ds_count_geometry(DsTally *tally, GLenum mode, int64_t vertices, GLsizei instances)
+{
+  uint64_t count = (uint64_t)DS_MAX(vertices, 0), copies = (uint64_t)DS_MAX(instances, 0);
+  uint64_t primitives = count / 3 * copies;
+  if (__builtin_expect(mode == GL_TRIANGLES, 1))
+    tally->counts[DS_COUNTER_TRIANGLES] += primitives;
+  else
+    primitives = ds_count_shapes(tally, mode, count, copies);
+  tally->counts[DS_COUNTER_VERTICES] += count * copies;
+  tally->primitives += primitives;
+  return primitives;
+}
+
+static inline __attribute__((always_inline)) void
 ds_count_draw(GLenum mode, int64_t vertices, GLsizei instances)
 {
   DsTally *tally = &ds_thread.context->tally;
-  tally->draws++;
-  tally->primitives += (uint64_t)(ds_count_primitives(mode, vertices) * DS_MAX(instances, 0));
+  ds_count_batch(tally, ds_count_geometry(tally, mode, vertices, instances));
 }
 
 static inline void
 ds_count_multi_draw(GLenum mode, const GLsizei *counts, GLsizei draws)
 {
   DsTally *tally = &ds_thread.context->tally;
-  tally->draws++;
+  uint64_t primitives = 0;
   for (GLsizei i = 0; counts && i < draws; i++)
-    tally->primitives += (uint64_t)ds_count_primitives(mode, counts[i]);
+    primitives += ds_count_geometry(tally, mode, counts[i], 1);
+  tally->counts[DS_COUNTER_MULTI_DRAWS]++;
+  ds_count_batch(tally, primitives);
 }
 
 static inline void
@@ -78,6 +126,7 @@ ds_count_unknown_draw(void)
 {
   ds_thread.context->tally.draws++;
   ds_thread.context->tally.uncounted++;
+  ds_count(DS_COUNTER_INDIRECT_DRAWS, 1);
 }
 
 static inline void
@@ -113,6 +162,7 @@ static inline void
 ds_count_end(void)
 {
   DsContext *context = ds_thread.context;
+  ds_count(DS_COUNTER_IMMEDIATE_DRAWS, context->in_begin);
   if (context->in_begin)
     ds_count_draw(context->begin_mode, (int64_t)context->begin_vertices, 1);
   context->in_begin = false;
@@ -141,4 +191,6 @@ ds_tally_add(DsTally *sum, const DsTally *from, const DsTally *to)
   sum->uncounted += to->uncounted - from->uncounted;
   sum->uploads += to->uploads - from->uploads;
   sum->other_events += to->other_events - from->other_events;
+  for (size_t i = 0; i < DS_COUNT_OF(sum->counts); i++)
+    sum->counts[i] += to->counts[i] - from->counts[i];
 }

@@ -15,6 +15,7 @@ struct DsNamespace {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static DsObject *free_objects[DS_OBJECT_PIPELINE + 1];
+static _Atomic uint64_t total_bytes[DS_OBJECT_PIPELINE + 1];
 
 void
 ds_objects_after_fork(void)
@@ -29,6 +30,20 @@ ds_next_serial(void)
   return ++last;
 }
 
+void
+ds_object_set_bytes(DsObject *object, uint64_t bytes)
+{
+  DsObjectKind kind = object->kind == DS_OBJECT_DEFAULT_TEXTURE ? DS_OBJECT_TEXTURE : object->kind;
+  total_bytes[kind] += bytes - object->bytes;
+  object->bytes = bytes;
+}
+
+uint64_t
+ds_objects_bytes(DsObjectKind kind)
+{
+  return total_bytes[kind];
+}
+
 static size_t
 size_of(DsObjectKind kind)
 {
@@ -39,6 +54,7 @@ static void
 recycle(void *data)
 {
   DsObject *object = data;
+  ds_object_set_bytes(object, 0);
   if (object->kind == DS_OBJECT_BUFFER) {
     ds_buffer_clear(&object->buffer.contents);
   } else if (object->kind == DS_OBJECT_PROGRAM || object->kind == DS_OBJECT_SHADER) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/codec/ds-buffer.h"
+#include "model/codec/ds-counter-table.h"
 #include "remote/agent/ds-gl-api.h"
 #include "remote/agent/util/ds-util.h"
 
@@ -30,6 +31,7 @@ typedef struct {
   uint64_t uncounted; /* draws whose primitives only the GPU knows */
   uint64_t uploads;
   uint64_t other_events;
+  uint64_t counts[DS_COUNTER_BATCHES_32768 + 1]; /* by DsCounterIndex */
 } DsTally;
 
 typedef struct {
@@ -41,6 +43,7 @@ typedef struct {
   GLenum target;
   GLenum format, type;
   DsLevelSize levels[DS_MAX_LEVELS];
+  int samples;
   bool aliased;          /* a view or an EGLImage: it can change with no call that names it */
   bool implicit_resolve; /* its samples live only in the GPU's tile memory */
   bool is_protected;
@@ -60,8 +63,13 @@ typedef struct {
   bool from_binary;
 } DsTrackedProgram;
 
+/* The counts of the calls that a display list can hold, apart from its draws. */
+#define DS_FIRST_LISTED DS_COUNTER_DISPATCHES
+#define DS_N_LISTED (DS_COUNTER_TEXTURE_BYTES_UPLOADED - DS_FIRST_LISTED + 1)
+
 typedef struct {
-  DsTally tally;
+  uint64_t primitives, uncounted, uploads, other_events;
+  uint64_t counts[DS_N_LISTED];
   uint64_t vertices;
   bool opens_begin; /* it leaves a glBegin for its caller to end */
   GLenum begin_mode;
@@ -73,6 +81,7 @@ typedef struct DsObject {
   DsObjectKind kind;
   GLuint name;
   uint64_t serial;
+  uint64_t bytes; /* of its storage */
   struct DsObject *next_free;
   union {
     DsTrackedImage image;
@@ -97,5 +106,10 @@ DsObject *ds_object_find(DsObjectKind kind, GLuint name);
 DsObject *ds_object_get(DsObjectKind kind, GLuint name);
 DsObject *ds_texture_get(GLenum target, GLuint name);
 void ds_object_forget(DsObjectKind kind, GLuint name);
+
+void ds_object_set_bytes(DsObject *object, uint64_t bytes);
+
+/* The storage of all objects of a kind. */
+uint64_t ds_objects_bytes(DsObjectKind kind);
 
 void ds_objects_after_fork(void);

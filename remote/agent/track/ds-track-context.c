@@ -1,4 +1,5 @@
 /* Errors, debug groups and other things that are tracked for a context as a whole. */
+#include "remote/agent/counters/ds-debug-output.h"
 #include "remote/agent/track/ds-track.h"
 
 #include <stdatomic.h>
@@ -17,6 +18,8 @@ ds_track_get_error(GLenum from_driver)
 {
   DsContext *context = ds_thread.context;
   GLenum held = context->held_error;
+  if (from_driver)
+    ds_debug_output_note_error(from_driver);
   if (!held || !ds_can_query())
     return from_driver;
   context->held_error = GL_NO_ERROR;

@@ -1,5 +1,6 @@
 /* The targets, formats and sizes of textures, which GLES before 3.1 cannot be asked for. */
 #include "remote/agent/gl/ds-targets.h"
+#include "remote/agent/track/ds-count.h"
 #include "remote/agent/track/ds-track.h"
 #include "remote/agent/util/ds-map.h"
 
@@ -8,12 +9,21 @@
 
 static DsMap egl_images; /* guarded by the contexts' lock */
 
-static DsTrackedImage *
-bound_image(GLenum target)
+DsObject *
+ds_track_bound_texture(GLenum target)
 {
   const DsTextureTarget *row = ds_can_query() ? ds_texture_target(target) : NULL;
-  DsObject *texture = row ? ds_texture_get(row->target, ds_bound_texture(row)) : NULL;
-  return texture ? &texture->image : NULL;
+  return row ? ds_texture_get(row->target, ds_bound_texture(row)) : NULL;
+}
+
+/* `target` may be 0, for GL to be asked. */
+static DsObject *
+named_texture(GLenum target, GLuint name)
+{
+  GLint asked = (GLint)target;
+  if (!target && ds_can_query() && HAS(DIRECT_ACCESS) && GL.IsTexture(name))
+    GL.GetTextureParameteriv(name, GL_TEXTURE_TARGET, &asked);
+  return asked ? ds_texture_get((GLenum)asked, name) : NULL;
 }
 
 void
@@ -22,10 +32,11 @@ ds_track_texture_image(GLenum target, GLint level, GLenum format, GLenum type, i
 {
   if (level < 0 || level >= DS_MAX_LEVELS || width < 0 || height < 0 || depth < 0)
     return;
-  DsTrackedImage *image = bound_image(target);
-  if (!image)
+  DsObject *texture = ds_track_bound_texture(target);
+  if (!texture)
     return;
 
+  DsTrackedImage *image = &texture->image;
   DsLevelSize *size = &image->levels[level];
   int face = ds_cube_face(target);
   uint8_t faces =
@@ -35,6 +46,8 @@ ds_track_texture_image(GLenum target, GLint level, GLenum format, GLenum type, i
     image->format = format;
     image->type = type;
   }
+  ds_count(DS_COUNTER_TEXTURES_CREATED, level == 0 && face <= 0);
+  ds_track_texture_size(texture);
 }
 
 static void
@@ -46,30 +59,38 @@ fill_chain(DsTrackedImage *image, int from, int levels)
     if (size.width <= 1 && size.height <= 1 && (!volume || size.depth <= 1))
       break;
     size.width = DS_MAX(size.width / 2, 1);
-    size.height = DS_MAX(size.height / 2, 1);
+    size.height = image->target == GL_TEXTURE_1D_ARRAY ? size.height : DS_MAX(size.height / 2, 1);
     size.depth = volume ? DS_MAX(size.depth / 2, 1) : size.depth;
     image->levels[level] = size;
   }
 }
 
 void
-ds_track_texture_storage(GLenum target, int levels, GLenum format, int width, int height, int depth)
+ds_track_texture_storage(GLenum target, GLuint name, int levels, GLenum format,
+                         const DsLevelSize *size, int samples)
 {
-  DsTrackedImage *image =
-      levels > 0 && width > 0 && height > 0 && depth > 0 ? bound_image(target) : NULL;
-  if (!image)
+  if (levels <= 0 || size->width <= 0 || size->height <= 0 || size->depth <= 0)
     return;
+  DsObject *texture = name ? named_texture(target, name) : ds_track_bound_texture(target);
+  if (!texture)
+    return;
+
+  DsTrackedImage *image = &texture->image;
   memset(image->levels, 0, sizeof image->levels);
   image->format = format;
   image->type = 0;
-  image->levels[0] = (DsLevelSize){width, height, depth, DS_ALL_FACES};
+  image->samples = samples;
+  image->levels[0] = *size;
   fill_chain(image, 0, levels);
+  ds_count(DS_COUNTER_TEXTURES_CREATED, 1);
+  ds_track_texture_size(texture);
 }
 
 void
 ds_track_mipmap(GLenum target)
 {
-  DsTrackedImage *image = bound_image(target);
+  DsObject *texture = ds_track_bound_texture(target);
+  DsTrackedImage *image = texture ? &texture->image : NULL;
   GLint base = 0, last = DS_MAX_LEVELS;
   if (!image || image->target != target || !ds_texture_target(target)->mipmapped)
     return;
@@ -79,6 +100,7 @@ ds_track_mipmap(GLenum target)
   }
   if (base >= 0 && base < DS_MAX_LEVELS)
     fill_chain(image, base, DS_MIN(last, DS_MAX_LEVELS) + 1);
+  ds_track_texture_size(texture);
 }
 
 void
@@ -145,9 +167,11 @@ ds_tracked_layer(GLuint framebuffer, GLenum attachment)
 void
 ds_track_egl_image(GLenum target, const void *egl_image)
 {
-  DsTrackedImage *image = bound_image(target);
-  if (!image)
+  DsObject *texture = ds_track_bound_texture(target);
+  if (!texture)
     return;
+  DsTrackedImage *image = &texture->image;
+  ds_object_set_bytes(texture, 0);
   ds_contexts_lock();
   const DsTrackedImage *source = ds_map_get(&egl_images, (uintptr_t)egl_image);
   *image = source ? *source : (DsTrackedImage){0};

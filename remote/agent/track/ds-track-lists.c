@@ -4,6 +4,8 @@
 
 #include "model/codec/ds-tree.h"
 
+#include <string.h>
+
 void
 ds_track_new_list(GLuint list, GLenum mode)
 {
@@ -26,10 +28,16 @@ ds_track_end_list(void)
 
   DsObject *object = ds_object_get(DS_OBJECT_LIST, context->list);
   if (object) {
-    object->list = (DsTrackedList){.vertices = context->begin_vertices,
+    DsTally made = {0};
+    ds_tally_add(&made, &context->tally_before_list, &context->tally);
+    object->list = (DsTrackedList){.primitives = made.primitives,
+                                   .uncounted = made.uncounted,
+                                   .uploads = made.uploads,
+                                   .other_events = made.other_events,
+                                   .vertices = context->begin_vertices,
                                    .opens_begin = context->in_begin,
                                    .begin_mode = context->begin_mode};
-    ds_tally_add(&object->list.tally, &context->tally_before_list, &context->tally);
+    memcpy(object->list.counts, &made.counts[DS_FIRST_LISTED], sizeof object->list.counts);
   }
   if (context->list_mode == GL_COMPILE) {
     context->tally = context->tally_before_list;
@@ -41,25 +49,40 @@ ds_track_end_list(void)
 static void
 add_list(GLuint name)
 {
-  static const DsTally zero;
   DsContext *context = ds_thread.context;
   const DsObject *object = ds_object_find(DS_OBJECT_LIST, name);
   if (!object)
     return;
 
-  uint64_t draws = context->tally.draws;
-  ds_tally_add(&context->tally, &zero, &object->list.tally);
-  context->tally.draws = draws;
+  context->tally.primitives += object->list.primitives;
+  context->tally.uncounted += object->list.uncounted;
+  context->tally.uploads += object->list.uploads;
+  context->tally.other_events += object->list.other_events;
+  for (int i = 0; i < DS_N_LISTED; i++)
+    context->tally.counts[DS_FIRST_LISTED + i] += object->list.counts[i];
   if (object->list.opens_begin)
     ds_count_begin(object->list.begin_mode);
   context->begin_vertices += object->list.vertices;
 }
 
+/* A call of lists is one draw, unless it only adds vertices to a glBegin. */
+static void
+count_call(bool in_begin, uint64_t primitives_before)
+{
+  DsTally *tally = &ds_thread.context->tally;
+  if (in_begin)
+    return;
+  tally->counts[DS_COUNTER_LIST_DRAWS]++;
+  ds_count_batch(tally, tally->primitives - primitives_before);
+}
+
 void
 ds_track_call_list(GLuint list)
 {
-  ds_thread.context->tally.draws += !ds_thread.context->in_begin;
+  bool in_begin = ds_thread.context->in_begin;
+  uint64_t primitives = ds_thread.context->tally.primitives;
   add_list(list);
+  count_call(in_begin, primitives);
 }
 
 static GLuint
@@ -80,12 +103,14 @@ list_offset(GLenum type, const uint8_t *lists, size_t index)
 void
 ds_track_call_lists(GLsizei count, GLenum type, const void *lists)
 {
-  ds_thread.context->tally.draws += !ds_thread.context->in_begin;
-  if (!lists || type < GL_BYTE || type > GL_4_BYTES || !ds_can_query() || !HAS(COMPATIBILITY))
-    return;
-  GLuint base = (GLuint)ds_get_int(GL_LIST_BASE);
-  for (GLsizei i = 0; i < count; i++)
-    add_list(base + list_offset(type, lists, (size_t)i));
+  bool in_begin = ds_thread.context->in_begin;
+  uint64_t primitives = ds_thread.context->tally.primitives;
+  if (lists && type >= GL_BYTE && type <= GL_4_BYTES && ds_can_query() && HAS(COMPATIBILITY)) {
+    GLuint base = (GLuint)ds_get_int(GL_LIST_BASE);
+    for (GLsizei i = 0; i < count; i++)
+      add_list(base + list_offset(type, lists, (size_t)i));
+  }
+  count_call(in_begin, primitives);
 }
 
 void

@@ -9,8 +9,10 @@
 /* ds-track-images.c */
 void ds_track_texture_image(GLenum target, GLint level, GLenum format, GLenum type, int width,
                             int height, int depth);
-void ds_track_texture_storage(GLenum target, int levels, GLenum format, int width, int height,
-                              int depth);
+/* Here and below, a `name` of 0 stands for the object that is bound. */
+void ds_track_texture_storage(GLenum target, GLuint name, int levels, GLenum format,
+                              const DsLevelSize *size, int samples);
+DsObject *ds_track_bound_texture(GLenum target);
 void ds_track_mipmap(GLenum target);
 void ds_track_texture_view(GLuint view, GLenum target, GLuint original);
 void ds_track_implicit_resolve(DsObjectKind kind, GLuint name, GLsizei samples);
@@ -28,6 +30,17 @@ void ds_track_buffer_sub_data(GLenum target, GLintptr offset, GLsizeiptr size, c
 /* A `size` below zero maps the whole buffer. */
 void ds_track_map(GLenum target, GLintptr offset, GLsizeiptr size, const void *mapping);
 void ds_track_unmap(GLenum target);
+
+/* ds-track-memory.c */
+void ds_track_texture_size(DsObject *texture);
+void ds_track_renderbuffer_size(GLuint name, GLenum format, int width, int height, int samples);
+void ds_track_buffer_size(GLenum target, GLuint name, GLsizeiptr size, const void *data);
+void ds_track_mapped_range(GLsizeiptr size, GLbitfield access);
+void ds_track_mapped_buffer(GLenum target, GLuint name, GLenum access);
+int64_t ds_pixel_bytes(GLenum format, GLenum type, int width, int height, int depth);
+void ds_track_texture_upload(const void *pixels, int64_t bytes);
+/* A `type` of 0 reads compressed blocks. */
+void ds_track_texture_readback(GLenum target, GLuint name, GLint level, GLenum format, GLenum type);
 
 /* ds-track-programs.c */
 typedef struct {

@@ -123,7 +123,7 @@ class Session:
     def messages(self):
         """All that the agent and the host had to tell the user."""
         lines = [line["text"] for run in self.info["runs"] for line in run["log"]
-                 if line["source"] not in ("stdout", "stderr")]
+                 if line["source"] not in ("stdout", "stderr", "gl", "debug")]
         return "\n".join(lines + [text for item in self.captures for text in item["notices"]])
 
     @functools.cached_property

@@ -1,4 +1,4 @@
-#include "remote/agent/capture/ds-queries.h"
+#include "remote/agent/queries/ds-queries.h"
 
 #include "remote/agent/capture/ds-guard.h"
 #include "remote/agent/gl/ds-targets.h"
@@ -42,6 +42,7 @@ static bool
 is_taken(size_t kind)
 {
   GLint query = 0;
+  ds_queries_yield_target(kinds[kind].target);
   if (exists(kind))
     GL.GetQueryiv(kinds[kind].target, GL_CURRENT_QUERY, &query);
   return query != 0;

@@ -1,0 +1,162 @@
+/* A GLVND vendor library that gives Mesa the timers and memory figures of a real GPU.
+ *
+ * Its clock gains a tenth of a millisecond with each draw, and a timestamp is ready two frames
+ * after it was taken; reading it sooner is reported as a "stall". TEST_TIMERS names a fault:
+ * "zero" and "slow" last throughout, and "backwards" and "disjoint" strike in frame 10. */
+#define GL_GLEXT_PROTOTYPES
+#include <GL/gl.h>
+#include <dlfcn.h>
+#include <glvnd/libeglabi.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define GPU_DISJOINT 0x8fbb
+#define FAULTY_FRAME 10
+#define MAX_NAMES 1024
+
+static void *(*mesa_lookup)(const char *name);
+#define MESA(name) ((__typeof__(&name))mesa_lookup(#name))
+
+static EGLBoolean (*mesa_swap)(EGLDisplay display, EGLSurface surface);
+static uint64_t nanoseconds = 1000000000;
+static int frame = 1;
+static bool disjoint;
+static struct {
+  uint64_t value;
+  int ready_in; /* the frame; 0 if this is no timestamp */
+} stamps[MAX_NAMES];
+
+static bool
+has_fault(const char *name)
+{
+  const char *fault = getenv("TEST_TIMERS");
+  return fault && strcmp(fault, name) == 0;
+}
+
+static EGLBoolean
+swap(EGLDisplay display, EGLSurface surface)
+{
+  frame++;
+  return mesa_swap(display, surface);
+}
+
+static void
+draw_arrays(GLenum mode, GLint first, GLsizei count)
+{
+  nanoseconds += 100000;
+  if (frame == FAULTY_FRAME && has_fault("backwards"))
+    nanoseconds -= 200000;
+  disjoint |= frame == FAULTY_FRAME && has_fault("disjoint");
+  MESA(glDrawArrays)(mode, first, count);
+}
+
+static void
+finish(void)
+{
+  if (has_fault("slow"))
+    usleep(10000);
+  for (int i = 0; i < MAX_NAMES; i++)
+    if (stamps[i].ready_in)
+      stamps[i].ready_in = frame;
+}
+
+static void
+query_counter(GLuint name, GLenum target)
+{
+  MESA(glQueryCounter)(name, target);
+  stamps[name % MAX_NAMES].value = has_fault("zero") ? 0 : nanoseconds;
+  stamps[name % MAX_NAMES].ready_in = frame + 2;
+}
+
+static void
+get_availability(GLuint name, GLenum what, GLuint *out)
+{
+  *out = stamps[name % MAX_NAMES].ready_in <= frame;
+}
+
+static void
+get_result(GLuint name, GLenum what, GLuint64 *out)
+{
+  const char *path = getenv("TEST_REPORT");
+  FILE *report = stamps[name % MAX_NAMES].ready_in > frame && path ? fopen(path, "a") : NULL;
+  if (report) {
+    fprintf(report, "stall %d\n", frame);
+    fclose(report);
+  }
+  *out = stamps[name % MAX_NAMES].value;
+}
+
+static void
+get_integer(GLenum name, GLint *out)
+{
+  if (name == GPU_DISJOINT) {
+    *out = disjoint;
+    disjoint = false;
+  } else if (name == GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX) {
+    *out = 8000;
+  } else if (name == GL_GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX) {
+    *out = 5000;
+  } else if (name == GL_TEXTURE_FREE_MEMORY_ATI) {
+    memcpy(out, (GLint[]){5000, 4000, 700, 600}, 4 * sizeof *out);
+  } else {
+    MESA(glGetIntegerv)(name, out);
+  }
+}
+
+/* llvmpipe would crash on the memory queries that it is made to advertise. */
+static void
+get_float(GLenum name, GLfloat *out)
+{
+  if ((name < GL_VBO_FREE_MEMORY_ATI || name > GL_RENDERBUFFER_FREE_MEMORY_ATI) &&
+      (name < GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX ||
+       name > GL_GPU_MEMORY_INFO_EVICTED_MEMORY_NVX))
+    MESA(glGetFloatv)(name, out);
+}
+
+static const GLubyte *
+get_string(GLenum name)
+{
+  return name == GL_RENDERER ? (const GLubyte *)"Test GPU" : MESA(glGetString)(name);
+}
+
+static void *
+lookup(const char *name)
+{
+  static const struct {
+    const char *name;
+    void *function;
+  } replacements[] = {
+      {"eglSwapBuffers", swap},
+      {"glDrawArrays", draw_arrays},
+      {"glFinish", finish},
+      {"glGetFloatv", get_float},
+      {"glGetIntegerv", get_integer},
+      {"glGetQueryObjectui64v", get_result},
+      {"glGetQueryObjectui64vEXT", get_result},
+      {"glGetQueryObjectuiv", get_availability},
+      {"glGetString", get_string},
+      {"glQueryCounter", query_counter},
+      {"glQueryCounterEXT", query_counter},
+  };
+  for (size_t i = 0; i < sizeof replacements / sizeof replacements[0]; i++)
+    if (strcmp(name, replacements[i].name) == 0)
+      return replacements[i].function;
+  return mesa_lookup(name);
+}
+
+EGLBoolean
+__egl_Main(uint32_t version, const __EGLapiExports *exports, __EGLvendorInfo *vendor,
+           __EGLapiImports *imports)
+{
+  void *mesa = dlopen("libEGL_mesa.so.0", RTLD_NOW);
+  __PFNEGLMAINPROC mesa_main = mesa ? (__PFNEGLMAINPROC)dlsym(mesa, __EGL_MAIN_PROTO_NAME) : NULL;
+  if (!mesa_main || !mesa_main(version, exports, vendor, imports))
+    return EGL_FALSE;
+  mesa_lookup = imports->getProcAddress;
+  mesa_swap = (__typeof__(mesa_swap))mesa_lookup("eglSwapBuffers");
+  imports->getProcAddress = lookup;
+  return EGL_TRUE;
+}
