@@ -21,8 +21,8 @@ static const char *const *const actions_by_need[N_NEEDS] = {
         (const char *[]){"attach", "demo", "launch", "open", "open-file", NULL},
     [NEEDS_LAST_PROGRAM] = (const char *[]){"relaunch", NULL},
     [NEEDS_DOCUMENT] = (const char *[]){"close-session", NULL},
-    [NEEDS_CONTENT] = (const char *[]){"mode", "move-panel", "reset-layout", "select-capture",
-                                       "show-panel", NULL},
+    [NEEDS_CONTENT] = (const char *[]){"export-counters", "mode", "move-panel", "reset-layout",
+                                       "select-capture", "show-panel", NULL},
     [NEEDS_SAVEABLE] = (const char *[]){"save-as", NULL},
     [NEEDS_CAPTURE] =
         (const char *[]){"first-event", "last-event", "next-draw", "next-event", "next-pass",
@@ -85,6 +85,12 @@ open_file(GSimpleAction *action, GVariant *path, gpointer data)
       ds_source_new(DS_SOURCE_FILE, (const char *[]){g_variant_get_bytestring(path), NULL});
 
   ds_window_load(data, source);
+}
+
+static void
+export_counters(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  ds_window_ask_export(data, g_variant_get_string(parameter, NULL));
 }
 
 static void
@@ -297,6 +303,7 @@ ds_window_init_actions(DsWindow *self)
       {"close-session", .activate = close_session},
       {"demo", .activate = demo},
       {"detach", .activate = detach},
+      {"export-counters", export_counters, .parameter_type = "s"},
       {"first-event", .activate = first_event},
       {"last-event", .activate = last_event},
       {"launch", .activate = launch},

@@ -33,6 +33,7 @@ struct _DsWindow {
   DsSource *next_source;
   DsSource *last_program;
   gboolean loading;
+  int export_format; /* the DsExportFormat for which a file is being chosen */
 
   DsMode mode;
   GVariant *preset; /* the dock as the mode's preset left it; NULL if the user's was loaded */
@@ -70,6 +71,9 @@ void ds_window_init_captures(DsWindow *self);
 /* Number 0 is the last one. */
 void ds_window_select_capture(DsWindow *self, guint number);
 void ds_window_capture_finished(DsWindow *self, guint number);
+
+/* ds-window-export.c */
+void ds_window_ask_export(DsWindow *self, const char *format);
 
 /* ds-window-files.c */
 void ds_window_ask_open(DsWindow *self);

@@ -10,6 +10,7 @@ model_sources = files(
   'ds-catalogue.c',
   'ds-constants-text.c',
   'ds-constants.c',
+  'ds-counter-rows.c',
   'ds-coverage.c',
   'ds-display.c',
   'ds-draw-facts.c',
@@ -20,6 +21,7 @@ model_sources = files(
   'ds-glsl.c',
   'ds-image-export.c',
   'ds-image.c',
+  'ds-log-filter.c',
   'ds-mesh.c',
   'ds-minification.c',
   'ds-overlay.c',
@@ -30,6 +32,7 @@ model_sources = files(
   'ds-position.c',
   'ds-recorder.c',
   'ds-redundancy.c',
+  'ds-run-export.c',
   'ds-selection.c',
   'ds-series.c',
   'ds-session.c',
@@ -46,7 +49,7 @@ model_sources = files(
   'ds-worker.c',
 )
 
-model_deps = [codec_dep, gio_dep, m_dep, dependency('libpng')]
+model_deps = [codec_dep, gio_dep, m_dep, dependency('json-glib-1.0'), dependency('libpng')]
 
 model_dep = declare_dependency(
   link_with: static_library('model', model_sources, dependencies: model_deps),

@@ -19,7 +19,7 @@ G_DEFINE_FINAL_TYPE(DsConsoleLine, ds_console_line, G_TYPE_OBJECT)
 static void
 ds_console_line_finalize(GObject *object)
 {
-  g_free(DS_CONSOLE_LINE(object)->text);
+  ds_log_line_free(DS_CONSOLE_LINE(object)->entry);
   G_OBJECT_CLASS(ds_console_line_parent_class)->finalize(object);
 }
 
@@ -32,7 +32,6 @@ ds_console_line_class_init(DsConsoleLineClass *klass)
 static void
 ds_console_line_init(DsConsoleLine *self)
 {
-  self->time = NAN;
 }
 
 DsConsoleReader *
@@ -87,9 +86,15 @@ add_fact(DsConsoleReader *self, GPtrArray *lines, const DsRunInfo *run, const ch
     return;
   }
   line = g_object_new(DS_TYPE_CONSOLE_LINE, NULL);
-  line->source = source;
-  line->frame = frame;
-  line->text = text;
+  line->title = source;
+  line->entry = g_new(DsLogLine, 1);
+  *line->entry = (DsLogLine){.run = run->number,
+                             .time = NAN,
+                             .frame = frame,
+                             .level = g_strdup("info"),
+                             .source = g_strdup("program"),
+                             .text = text,
+                             .repeats = 1};
   g_ptr_array_add(lines, line);
 }
 
@@ -117,23 +122,26 @@ add_facts(DsConsoleReader *self, GPtrArray *lines, const DsRunInfo *run)
              g_strdup(get_text(run->notes->pdata[i], "text")));
 }
 
-static DsConsoleLine *
-convert(DsLogLine *entry)
+/* Takes `entry`. */
+static void
+add_entry(GPtrArray *lines, DsLogLine *entry)
 {
-  DsConsoleLine *line = g_object_new(DS_TYPE_CONSOLE_LINE, NULL);
-  gboolean is_stderr = g_strcmp0(entry->source, "stderr") == 0;
+  const char *const titles[][2] = {
+      {"agent", _("agent")}, {"host", _("host")}, {"gl", "GL"}, {"debug", _("driver")}};
+  DsConsoleLine *line = lines->len > 0 ? lines->pdata[lines->len - 1] : NULL;
 
-  line->time = entry->time;
-  line->frame = entry->frame;
-  line->is_output = is_stderr || g_strcmp0(entry->source, "stdout") == 0;
-  line->is_warning = g_strcmp0(entry->level, "warning") == 0;
-  line->is_error = g_strcmp0(entry->level, "error") == 0;
-  line->text = g_strchomp(g_strdup(entry->text));
-  if (line->is_output)
-    line->source = is_stderr ? "stderr" : "stdout";
-  else
-    line->source = g_strcmp0(entry->source, "agent") == 0 ? _("agent") : _("host");
-  return line;
+  g_strchomp(entry->text);
+  if (line != NULL && ds_log_line_fold(line->entry, entry)) {
+    ds_log_line_free(entry);
+    return;
+  }
+  line = g_object_new(DS_TYPE_CONSOLE_LINE, NULL);
+  line->entry = entry;
+  line->title = entry->source;
+  for (gsize i = 0; i < G_N_ELEMENTS(titles); i++)
+    if (g_str_equal(entry->source, titles[i][0]))
+      line->title = titles[i][1];
+  g_ptr_array_add(lines, line);
 }
 
 GPtrArray *
@@ -163,7 +171,8 @@ ds_console_reader_read(DsConsoleReader *self, GCancellable *cancellable, GError 
   lines = g_ptr_array_new_with_free_func(g_object_unref);
   for (guint i = 0; i < runs->len; i++)
     add_facts(self, lines, runs->pdata[i]);
+  g_ptr_array_set_free_func(log, NULL);
   for (guint i = 0; i < log->len; i++)
-    g_ptr_array_add(lines, convert(log->pdata[i]));
+    add_entry(lines, log->pdata[i]);
   return lines;
 }

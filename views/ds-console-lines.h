@@ -1,7 +1,7 @@
 /* The lines of the console: the log, with what else the session says about each run. */
 #pragma once
 
-#include "model/ds-session.h"
+#include "model/ds-log-filter.h"
 
 G_BEGIN_DECLS
 
@@ -13,12 +13,8 @@ G_DECLARE_FINAL_TYPE(DsConsoleLine, ds_console_line, DS, CONSOLE_LINE, GObject)
 
 struct _DsConsoleLine {
   GObject parent_instance;
-  double time;        /* NaN if it has none */
-  guint64 frame;      /* 0 if it has none */
-  const char *source; /* a word to show, translated */
-  gboolean is_output; /* written by the program */
-  gboolean is_warning, is_error;
-  char *text;
+  DsLogLine *entry;  /* a fact about the run has no time, and the source "program" */
+  const char *title; /* a word to show for its source, translated */
 };
 
 /* Remembers what it has read. Reference counted; for one thread at a time. */
@@ -28,7 +24,7 @@ DsConsoleReader *ds_console_reader_new(DsSession *session);
 DsConsoleReader *ds_console_reader_ref(DsConsoleReader *self);
 void ds_console_reader_unref(DsConsoleReader *self);
 
-/* The DsConsoleLine that are new since the last call. Blocks. */
+/* The DsConsoleLine that are new since the last call, repeats folded. Blocks. */
 GPtrArray *ds_console_reader_read(DsConsoleReader *self, GCancellable *cancellable, GError **error);
 
 G_END_DECLS

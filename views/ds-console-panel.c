@@ -13,25 +13,29 @@
 #define REFRESH_MS 250
 #define MAX_SHOWN_CHARACTERS 600
 
-typedef enum {
-  SHOW_ALL,
-  SHOW_PROBLEMS,
-  SHOW_OUTPUT,
-  SHOW_MESSAGES,
-} Show;
+/* In the order of the menu of sources. */
+static const char *const *const source_choices[] = {
+    NULL,
+    (const char *[]){"stdout", "stderr", "program", NULL},
+    (const char *[]){"gl", NULL},
+    (const char *[]){"debug", NULL},
+    (const char *[]){"agent", "host", NULL},
+};
 
 struct _DsConsolePanel {
   DsPanel parent_instance;
   GtkListView *view;
   GtkEditable *search;
-  GtkDropDown *kinds;
+  GtkDropDown *severities, *sources;
+  GtkToggleButton *pattern, *pause, *per_frame;
   GtkLabel *count;
   GListStore *lines;
   GtkFilter *filter;
   GSignalGroup *session_signals;
   DsConsoleReader *reader;
   DsWorker *worker;
-  char *needle; /* case-folded */
+  DsLogFilter choice;
+  guint64 newest_frame; /* of the newest line */
   guint refresh_source;
 };
 
@@ -41,17 +45,11 @@ static gboolean
 matches(gpointer item, gpointer data)
 {
   DsConsolePanel *self = data;
-  const DsConsoleLine *line = item;
-  Show show = gtk_drop_down_get_selected(self->kinds);
-  g_autofree char *folded = NULL;
+  const DsLogLine *entry = DS_CONSOLE_LINE(item)->entry;
 
-  if ((show == SHOW_PROBLEMS && !line->is_warning && !line->is_error) ||
-      (show == SHOW_OUTPUT && !line->is_output) || (show == SHOW_MESSAGES && line->is_output))
+  if (gtk_toggle_button_get_active(self->per_frame) && entry->frame != self->newest_frame)
     return FALSE;
-  if (self->needle == NULL || self->needle[0] == '\0')
-    return TRUE;
-  folded = g_utf8_casefold(line->text, -1);
-  return strstr(folded, self->needle) != NULL;
+  return ds_log_filter_matches(&self->choice, entry);
 }
 
 static GListModel *
@@ -79,10 +77,19 @@ update_count(DsConsolePanel *self)
 static void
 on_filter_changed(DsConsolePanel *self)
 {
+  g_autoptr(GError) error = NULL;
+
   if (self->filter == NULL)
     return;
-  g_free(self->needle);
-  self->needle = g_utf8_casefold(gtk_editable_get_text(self->search), -1);
+  self->choice.least = gtk_drop_down_get_selected(self->severities);
+  self->choice.sources =
+      source_choices[gtk_drop_down_get_selected(self->sources) % G_N_ELEMENTS(source_choices)];
+  if (ds_log_filter_set_text(&self->choice, gtk_editable_get_text(self->search),
+                             gtk_toggle_button_get_active(self->pattern), &error))
+    gtk_widget_remove_css_class(GTK_WIDGET(self->search), "error");
+  else
+    gtk_widget_add_css_class(GTK_WIDGET(self->search), "error");
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->search), error != NULL ? error->message : NULL);
   gtk_filter_changed(self->filter, GTK_FILTER_CHANGE_DIFFERENT);
   update_count(self);
 }
@@ -99,7 +106,7 @@ copy(GtkWidget *widget, const char *name, GVariant *parameter)
     g_autoptr(DsConsoleLine) line = g_list_model_get_item(get_shown(self), i);
 
     if (gtk_bitset_is_empty(chosen) || gtk_bitset_contains(chosen, i))
-      g_string_append_printf(text, "%s\n", line->text);
+      g_string_append_printf(text, "%s\n", line->entry->text);
   }
   gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text->str);
   ds_panel_toast(widget, _("Copied"));
@@ -118,6 +125,8 @@ on_setup(GtkListItemFactory *factory, GtkListItem *item)
   gtk_box_append(GTK_BOX(row),
                  g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "single-line-mode",
                               TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+  gtk_box_append(GTK_BOX(row), g_object_new(GTK_TYPE_LABEL, "css-classes",
+                                            (const char *[]){"accent", NULL}, NULL));
   gtk_list_item_set_child(item, row);
 }
 
@@ -127,18 +136,23 @@ on_bind(GtkListItemFactory *factory, GtkListItem *item)
   const DsConsoleLine *line = gtk_list_item_get_item(item);
   GtkWidget *row = gtk_list_item_get_child(item);
   GtkWidget *cell = gtk_widget_get_first_child(row);
-  g_autofree char *time = isnan(line->time) ? NULL : ds_timeline_format_time(line->time, 0.01);
+  g_autofree char *time =
+      isnan(line->entry->time) ? NULL : ds_timeline_format_time(line->entry->time, 0.01);
   g_autofree char *frame =
-      line->frame != 0 ? g_strdup_printf("#%" G_GUINT64_FORMAT, line->frame) : NULL;
-  g_autofree char *text =
-      g_utf8_substring(line->text, 0, MIN(g_utf8_strlen(line->text, -1), MAX_SHOWN_CHARACTERS));
-  const char *cells[] = {time, frame, line->source, text};
-  const char *severity = line->is_warning ? "warning" : NULL;
+      line->entry->frame != 0 ? g_strdup_printf("#%" G_GUINT64_FORMAT, line->entry->frame) : NULL;
+  g_autofree char *text = g_utf8_substring(
+      line->entry->text, 0, MIN(g_utf8_strlen(line->entry->text, -1), MAX_SHOWN_CHARACTERS));
+  g_autofree char *repeats = line->entry->repeats > 1
+                                 ? g_strdup_printf("×%" G_GUINT64_FORMAT, line->entry->repeats)
+                                 : NULL;
+  const char *cells[] = {time, frame, line->title, text, repeats};
+  const char *const styles[] = {NULL, "warning", "error"};
 
   for (gsize i = 0; i < G_N_ELEMENTS(cells); i++, cell = gtk_widget_get_next_sibling(cell))
     gtk_label_set_text(GTK_LABEL(cell), cells[i] != NULL ? cells[i] : "");
-  cell = gtk_widget_get_last_child(row);
-  gtk_widget_set_css_classes(cell, (const char *[]){line->is_error ? "error" : severity, NULL});
+  cell = gtk_widget_get_prev_sibling(gtk_widget_get_last_child(row));
+  gtk_widget_set_css_classes(cell,
+                             (const char *[]){styles[ds_severity_of(line->entry->level)], NULL});
   gtk_widget_set_tooltip_text(cell, text);
 }
 
@@ -146,6 +160,38 @@ static gpointer
 read_lines(gpointer reader, GCancellable *cancellable, GError **error)
 {
   return ds_console_reader_read(reader, cancellable, error);
+}
+
+/* A list that has no size yet cannot scroll. */
+static gboolean
+scroll_to_end(GtkWidget *view, GdkFrameClock *clock, gpointer data)
+{
+  guint shown = g_list_model_get_n_items(get_shown(data));
+  if (gtk_widget_get_height(view) == 0)
+    return gtk_widget_get_mapped(view);
+  if (shown > 0)
+    gtk_widget_activate_action(view, "list.scroll-to-item", "u", shown - 1);
+  return G_SOURCE_REMOVE;
+}
+
+/* A repeat of the last line takes its place. */
+static void
+append_lines(DsConsolePanel *self, GPtrArray *lines)
+{
+  guint count = g_list_model_get_n_items(G_LIST_MODEL(self->lines));
+  g_autoptr(DsConsoleLine) last = g_list_model_get_item(G_LIST_MODEL(self->lines), count - 1);
+  guint64 frame = self->newest_frame;
+  if (lines->len == 0)
+    return;
+
+  DsConsoleLine *first = lines->pdata[0];
+  gboolean folds = last != NULL && ds_log_line_fold(last->entry, first->entry);
+  if (folds)
+    first->entry->repeats = last->entry->repeats;
+  self->newest_frame = DS_CONSOLE_LINE(lines->pdata[lines->len - 1])->entry->frame;
+  if (frame != self->newest_frame && gtk_toggle_button_get_active(self->per_frame))
+    gtk_filter_changed(self->filter, GTK_FILTER_CHANGE_DIFFERENT);
+  g_list_store_splice(self->lines, count - folds, folds, lines->pdata, lines->len);
 }
 
 static void
@@ -156,15 +202,14 @@ show_lines(gpointer owner, gpointer request, gpointer result, const GError *erro
   GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
   gboolean at_end = gtk_adjustment_get_value(scroll) + gtk_adjustment_get_page_size(scroll) >=
                     gtk_adjustment_get_upper(scroll) - 30;
-  guint count = g_list_model_get_n_items(G_LIST_MODEL(self->lines));
-  guint shown;
+  guint count;
 
   if (lines == NULL) {
     ds_panel_show_failed(owner, _("Cannot Read the Log"), error);
     return;
   }
-  g_list_store_splice(self->lines, count, 0, lines->pdata, lines->len);
-  count += lines->len;
+  append_lines(self, lines);
+  count = g_list_model_get_n_items(G_LIST_MODEL(self->lines));
   if (count > DS_CONSOLE_MAX_LINES)
     g_list_store_splice(self->lines, 0, count - DS_CONSOLE_MAX_LINES, NULL, 0);
   update_count(self);
@@ -173,9 +218,8 @@ show_lines(gpointer owner, gpointer request, gpointer result, const GError *erro
     ds_panel_show_empty(owner, _("No Messages"), _("The program’s output and notes appear here."));
   else
     ds_panel_show_content(owner);
-  shown = g_list_model_get_n_items(get_shown(self));
-  if (at_end && lines->len > 0 && shown > 0)
-    gtk_widget_activate_action(GTK_WIDGET(self->view), "list.scroll-to-item", "u", shown - 1);
+  if (at_end && lines->len > 0)
+    gtk_widget_add_tick_callback(GTK_WIDGET(self->view), scroll_to_end, self, NULL);
 }
 
 static void
@@ -188,13 +232,15 @@ ds_console_panel_update(DsPanel *panel, DsChange changes)
     g_signal_group_set_target(self->session_signals, session);
     ds_worker_cancel(self->worker);
     g_list_store_remove_all(self->lines);
+    gtk_toggle_button_set_active(self->pause, FALSE);
     g_clear_pointer(&self->reader, ds_console_reader_unref);
     if (session != NULL) {
       self->reader = ds_console_reader_new(session);
       ds_panel_show_loading(panel);
     }
   }
-  if (self->reader != NULL && (changes & DS_CHANGE_OTHER))
+  if (self->reader != NULL && (changes & DS_CHANGE_OTHER) &&
+      !gtk_toggle_button_get_active(self->pause))
     ds_worker_submit(self->worker, ds_console_reader_ref(self->reader));
 }
 
@@ -221,7 +267,7 @@ ds_console_panel_dispose(GObject *object)
   g_clear_handle_id(&self->refresh_source, g_source_remove);
   g_clear_pointer(&self->worker, ds_worker_free);
   g_clear_pointer(&self->reader, ds_console_reader_unref);
-  g_clear_pointer(&self->needle, g_free);
+  ds_log_filter_clear(&self->choice);
   g_clear_object(&self->session_signals);
   g_clear_object(&self->filter);
   g_clear_object(&self->lines);
@@ -241,7 +287,12 @@ ds_console_panel_class_init(DsConsolePanelClass *klass)
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/drawscope/views/ds-console-panel.ui");
   gtk_widget_class_bind_template_child(widget_class, DsConsolePanel, count);
-  gtk_widget_class_bind_template_child(widget_class, DsConsolePanel, kinds);
+  gtk_widget_class_bind_template_child(widget_class, DsConsolePanel, pattern);
+  gtk_widget_class_bind_template_child(widget_class, DsConsolePanel, pause);
+  gtk_widget_class_bind_template_child(widget_class, DsConsolePanel, per_frame);
+  gtk_widget_class_bind_template_child(widget_class, DsConsolePanel, severities);
+  gtk_widget_class_bind_template_child(widget_class, DsConsolePanel, sources);
+  gtk_widget_class_bind_template_callback(widget_class, queue_refresh);
   gtk_widget_class_bind_template_child(widget_class, DsConsolePanel, search);
   gtk_widget_class_bind_template_child(widget_class, DsConsolePanel, view);
   gtk_widget_class_bind_template_callback(widget_class, on_bind);

@@ -1,21 +1,6 @@
 /* drawscope-cli catalogue */
 #include "app/cli/ds-cli-catalogue.h"
 
-void
-ds_json_counter(JsonBuilder *json, const DsCounterInfo *counter)
-{
-  ds_json_string(json, "id", counter->id);
-  ds_json_string(json, "name", counter->name);
-  ds_json_string(json, "unit", counter->unit);
-  ds_json_string(json, "category", counter->category);
-  ds_json_string(json, "source", counter->source);
-  ds_json_string(json, "description", counter->description);
-  ds_json_string(json, "figure", counter->figure);
-  ds_json_boolean(json, "costly", counter->costly);
-  if (counter->unavailable)
-    ds_json_string(json, "unavailable", counter->unavailable);
-}
-
 GStrv
 ds_cli_split_ids(GStrv lists)
 {
@@ -53,7 +38,7 @@ print_json(GArray *counters)
   ds_json_begin_array(json, NULL);
   for (guint i = 0; i < counters->len; i++) {
     ds_json_begin_object(json, NULL);
-    ds_json_counter(json, &g_array_index(counters, DsCounterInfo, i));
+    ds_counter_info_build_json(&g_array_index(counters, DsCounterInfo, i), json);
     json_builder_end_object(json);
   }
   ds_json_print(json_builder_end_array(json));

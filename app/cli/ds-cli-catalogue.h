@@ -2,12 +2,9 @@
 #pragma once
 
 #include "app/cli/ds-cli.h"
-#include "model/ds-catalogue.h"
+#include "model/ds-run-export.h"
 
 G_BEGIN_DECLS
-
-/* Adds the members that describe a counter to the open object. */
-void ds_json_counter(JsonBuilder *json, const DsCounterInfo *counter);
 
 /* The ids in the values of a repeated option that takes ID[,ID…]; NULL if it was not given. */
 GStrv ds_cli_split_ids(GStrv lists);

@@ -1,6 +1,8 @@
 /* drawscope-cli log */
 #include "app/cli/ds-cli.h"
 
+#include "model/ds-log-filter.h"
+
 static void
 print_json(GPtrArray *lines)
 {
@@ -42,31 +44,63 @@ print_table(GPtrArray *lines)
   ds_table_print(table);
 }
 
+/* The result borrows from `lines`. */
+static GPtrArray *
+choose_lines(GPtrArray *lines, const DsLogFilter *filter, gboolean fold)
+{
+  GPtrArray *chosen = g_ptr_array_new();
+  for (guint i = 0; i < lines->len; i++)
+    if (ds_log_filter_matches(filter, lines->pdata[i]) &&
+        !(fold && chosen->len && ds_log_line_fold(chosen->pdata[chosen->len - 1], lines->pdata[i])))
+      g_ptr_array_add(chosen, lines->pdata[i]);
+  return chosen;
+}
+
 DsExit
 ds_cli_log(DsCli *cli, GError **error)
 {
-  g_autofree char *run_text = NULL;
+  static const char *const levels[] = {"info", "warning", "error", NULL};
+  static const char *const sources[] = {"agent", "gl", "debug", "host", "stdout", "stderr", NULL};
+  g_autofree char *run_text = NULL, *search = NULL, *pattern = NULL, *level = NULL, *source = NULL;
   guint64 number = 0;
   const GOptionEntry entries[] = {
       {"run", 0, 0, G_OPTION_ARG_STRING, (void *)&run_text, N_("Only the lines of this run"), "N"},
+      {"search", 0, 0, G_OPTION_ARG_STRING, (void *)&search, N_("Only lines with this text"),
+       N_("TEXT")},
+      {"pattern", 0, 0, G_OPTION_ARG_STRING, (void *)&pattern,
+       N_("Only lines that match this regular expression"), N_("PATTERN")},
+      {"level", 0, 0, G_OPTION_ARG_STRING, (void *)&level,
+       N_("The least severity: info, warning or error"), N_("LEVEL")},
+      {"source", 0, 0, G_OPTION_ARG_STRING, (void *)&source,
+       N_("Only lines from agent, gl, debug, host, stdout or stderr"), N_("SOURCE")},
       G_OPTION_ENTRY_NULL,
   };
 
   g_autoptr(DsDatabase) database = ds_cli_open(cli, entries, error);
   if (!database || !ds_cli_parse_number("--run", run_text, 1, G_MAXINT, &number, error))
     return DS_EXIT_ERROR;
+  if (search && pattern)
+    return ds_cli_fail(error, _("%s and %s cannot be given together"), "--search", "--pattern");
+  const char *const only[] = {source, NULL};
+  g_auto(DsLogFilter) filter = {.least = ds_severity_of(level), .sources = source ? only : NULL};
+  if (!ds_cli_parse_choice("--level", level, levels, error) ||
+      !ds_cli_parse_choice("--source", source, sources, error) ||
+      !ds_log_filter_set_text(&filter, pattern ? pattern : search, pattern != NULL, error))
+    return DS_EXIT_ERROR;
+
   DsSession *session = DS_SESSION(database);
   g_autoptr(DsRunInfo) run = ds_session_get_run(session, (guint)number, error);
-  g_autoptr(GPtrArray) lines =
+  g_autoptr(GPtrArray) all =
       run ? ds_session_read_log(session, (guint)number, 0, G_MAXUINT, error) : NULL;
-  if (!lines)
+  if (!all)
     return DS_EXIT_ERROR;
+  g_autoptr(GPtrArray) lines = choose_lines(all, &filter, !cli->json);
 
   if (cli->json)
     print_json(lines);
   else if (lines->len > 0)
     print_table(lines);
   else
-    ds_cli_print("%s", _("The log is empty"));
+    ds_cli_print("%s", all->len ? _("No line matches") : _("The log is empty"));
   return DS_EXIT_SUCCESS;
 }

@@ -25,6 +25,7 @@ static const Subcommand subcommands[] = {
   {"constant", ds_cli_constant, N_("FILE [--event N] [--name NAME]"), N_("Show an event’s uniforms, or one across the frame")},
   {"counters", ds_cli_counters, N_("FILE"), N_("Show the counters of each frame")},
   {"events", ds_cli_events, N_("FILE"), N_("List the draws and other events of a capture")},
+  {"export", ds_cli_export, N_("FILE --format FORMAT -o OUT"), N_("Write the counters as CSV, JSON or a trace")},
   {"geometry", ds_cli_geometry, N_("FILE --event N"), N_("Show the indices and vertices of a draw")},
   {"history", ds_cli_history, N_("FILE --event N --at X,Y"), N_("List the events that changed a pixel")},
   {"image", ds_cli_image, N_("FILE --event N -o OUT.png"), N_("Export or measure an attachment or a texture")},

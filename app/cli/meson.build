@@ -8,6 +8,7 @@ cli_sources = files(
   'ds-cli-constant.c',
   'ds-cli-counters.c',
   'ds-cli-events.c',
+  'ds-cli-export.c',
   'ds-cli-geometry.c',
   'ds-cli-history.c',
   'ds-cli-image.c',

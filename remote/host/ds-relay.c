@@ -1,7 +1,10 @@
+#include "config.h"
+
 #include "remote/host/ds-relay.h"
 
 #include <fcntl.h>
 #include <glib-unix.h>
+#include <glib/gi18n-lib.h>
 
 #include "remote/host/ds-processes.h"
 
@@ -9,6 +12,11 @@
 #define READ_SIZE 65536
 #define MAX_LINE 16384
 #define MAX_EARLY_LINES 2000
+/* Storing a flood would slow the program down. Its start and its end are what matter. */
+#define BURST_LINES 5000
+#define LINES_PER_SECOND 500
+#define TAIL_LINES 50
+#define QUIET_MS 250
 #define MAX_UNDELIVERED ((gsize)4 << 20)
 
 static const char *const sources[N_STREAMS] = {"stdout", "stderr"};
@@ -25,6 +33,12 @@ struct _DsRelay {
   GThread *thread;
   int pipes[N_STREAMS];
   GString *lines[N_STREAMS]; /* the thread's own: what has no newline yet */
+
+  double allowance; /* the thread's own: the lines that may be stored now */
+  gint64 allowance_time;
+  GQueue tail; /* Piece: the newest lines of a flood */
+  guint64 dropped;
+  guint flooded_run;
 
   GMutex lock;
   GCond delivered;
@@ -52,6 +66,47 @@ piece_free(gpointer data)
 }
 
 static void
+end_flood(DsRelay *self)
+{
+  guint run = self->flooded_run;
+  if (self->dropped > 0) {
+    g_autofree char *text =
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%.0f line of output came too fast to keep",
+                                    "%.0f lines of output came too fast to keep", self->dropped),
+                        (double)self->dropped);
+    ds_recorder_log(self->recorder, run, "warning", "host", text);
+  }
+  self->dropped = 0;
+  for (Piece *line; (line = g_queue_pop_head(&self->tail)); piece_free(line))
+    ds_recorder_log(self->recorder, run, "info", sources[line->stream],
+                    g_bytes_get_data(line->bytes, NULL));
+}
+
+static void
+store_line(DsRelay *self, guint run, int stream, const char *text)
+{
+  gint64 now = g_get_monotonic_time();
+  self->allowance = MIN(self->allowance + (double)(now - self->allowance_time) * LINES_PER_SECOND /
+                                              G_USEC_PER_SEC,
+                        BURST_LINES);
+  self->allowance_time = now;
+
+  /* Once it has run out, a second's worth must gather, so that gaps are few. */
+  if (self->allowance >= (self->tail.length > 0 ? LINES_PER_SECOND : 1)) {
+    end_flood(self);
+    ds_recorder_log(self->recorder, run, "info", sources[stream], text);
+    self->allowance--;
+    return;
+  }
+  self->flooded_run = run;
+  push_piece(&self->tail, stream, text, strlen(text) + 1);
+  if (self->tail.length > TAIL_LINES) {
+    piece_free(g_queue_pop_head(&self->tail));
+    self->dropped++;
+  }
+}
+
+static void
 end_line(DsRelay *self, int stream)
 {
   GString *line = self->lines[stream];
@@ -69,7 +124,7 @@ end_line(DsRelay *self, int stream)
     piece_free(g_queue_pop_head(&self->early));
   g_mutex_unlock(&self->lock);
   if (run)
-    ds_recorder_log(self->recorder, run, "info", sources[stream], text);
+    store_line(self, run, stream, text);
 }
 
 static void
@@ -102,7 +157,10 @@ relay(gpointer data)
   g_cancellable_make_pollfd(self->stop, &polled[N_STREAMS]);
   while (!last_round && (polled[0].fd >= 0 || polled[1].fd >= 0)) {
     last_round = g_cancellable_is_cancelled(self->stop);
-    if (g_poll(polled, G_N_ELEMENTS(polled), -1) < 0)
+    int ready = g_poll(polled, G_N_ELEMENTS(polled), self->tail.length > 0 ? QUIET_MS : -1);
+    if (ready == 0)
+      end_flood(self);
+    if (ready <= 0)
       continue;
     for (int stream = 0; stream < N_STREAMS; stream++) {
       gssize size = polled[stream].revents ? read(polled[stream].fd, buffer, READ_SIZE) : -1;
@@ -117,6 +175,7 @@ relay(gpointer data)
   for (int stream = 0; stream < N_STREAMS; stream++)
     if (self->lines[stream]->len > 0)
       end_line(self, stream);
+  end_flood(self);
   g_mutex_lock(&self->lock);
   self->closed = TRUE;
   g_mutex_unlock(&self->lock);
@@ -158,6 +217,7 @@ ds_relay_new(GSubprocessLauncher *launcher, DsRecorder *recorder, GError **error
   *self = (DsRelay){
       .recorder = g_object_ref(recorder),
       .stop = g_cancellable_new(),
+      .allowance = BURST_LINES,
       .pipes = {output[0], errors[0]},
       .lines = {g_string_new(NULL), g_string_new(NULL)},
   };

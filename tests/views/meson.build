@@ -49,3 +49,10 @@ test('frame-debugger', test_python,
   depends: [agent_lib, cli_exe, compiled_schemas, demo_exe, workbench_exe],
   timeout: 900,
 )
+
+test('console', test_python,
+  args: [files('test_console.py'), '-v'],
+  env: test_env,
+  depends: [agent_lib, cli_exe, compiled_schemas, demo_exe, workbench_exe],
+  timeout: 600,
+)

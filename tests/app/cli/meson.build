@@ -5,3 +5,10 @@ foreach name : ['reading', 'record', 'record_errors']
     timeout: 600,
   )
 endforeach
+
+test('cli-export', test_python,
+  args: [files('test_export.py'), '-v'],
+  env: test_env,
+  depends: [agent_lib, cli_exe, demo_exe],
+  timeout: 300,
+)

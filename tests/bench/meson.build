@@ -1,0 +1,1 @@
+executable('bench-timeline', 'bench-timeline.c', dependencies: db_fixture_dep)
