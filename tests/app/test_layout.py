@@ -2,7 +2,7 @@
 
 import unittest
 
-from tests.support import ui
+from support import ui
 
 
 class LayoutTest(ui.TestCase):

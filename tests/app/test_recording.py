@@ -6,8 +6,8 @@ import resource
 import subprocess
 import unittest
 
-from tests import support
-from tests.support import desktop, ui
+import support
+from support import desktop, ui
 
 SMALL_DEMO = [support.DEMO, "--offscreen", "--size", "160x90"]
 

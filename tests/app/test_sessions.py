@@ -7,8 +7,8 @@ import subprocess
 import sys
 import unittest
 
-from tests import support
-from tests.support import desktop, ui
+import support
+from support import desktop, ui
 
 CONTROLS = {"button", "checkbox", "radio", "switch", "combo box", "text box", "search box",
             "spin button", "slider", "tab"}

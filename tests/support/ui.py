@@ -2,7 +2,7 @@
 
 As a command it takes a screenshot:
 
-    python3 -m tests.support.ui SESSION -o OUT.png --event 40 --panel shader --size 1366x768 --dark
+    PYTHONPATH=tests python3 -m support.ui SESSION -o OUT.png --event 40 --panel shader --dark
 """
 
 import argparse
@@ -15,9 +15,9 @@ import time
 
 from gi.repository import GLib
 
-from tests import support
-from tests.support.accessible import Node
-from tests.support.desktop import TIMEOUT, Desktop, stop, wait_for
+import support
+from support.accessible import Node
+from support.desktop import TIMEOUT, Desktop, stop, wait_for
 
 APPLICATION = "/org/drawscope/Drawscope"
 WINDOW = APPLICATION + "/window/1"

@@ -36,8 +36,7 @@ test('event-list',
 )
 
 test('inspectors', test_python,
-  args: ['-m', 'unittest', '-v', 'tests.views.test_inspectors'],
-  workdir: meson.project_source_root(),
+  args: [files('test_inspectors.py'), '-v'],
   env: test_env,
   depends: [agent_lib, cli_exe, compiled_schemas, inspected_scene, workbench_exe],
   timeout: 900,

@@ -4,8 +4,8 @@ import re
 import sys
 import unittest
 
-from tests import support
-from tests.support import ui
+import support
+from support import ui
 
 SPEAKER = """
 import subprocess, sys

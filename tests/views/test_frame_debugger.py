@@ -8,8 +8,8 @@ import unittest
 
 from PIL import Image, ImageChops
 
-from tests import support
-from tests.support import ui
+import support
+from support import ui
 
 WIDTH, HEIGHT = 160, 90
 

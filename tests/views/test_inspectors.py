@@ -5,8 +5,8 @@ import re
 import tempfile
 import unittest
 
-from tests import support
-from tests.support import ui
+import support
+from support import ui
 
 SCENE = support.BUILD / "tests/views/inspected-scene"
 PICKED_COLOR = (255, 120, 0)
