@@ -135,3 +135,40 @@ CASE(fork_in_frame)
   }
   paint(2);
 }
+
+/* The context draws to one surface and reads from another, which is white. */
+CASE(read_surface)
+{
+  Context *first = current, *other = context_new(NULL);
+  context_bind(other);
+  glClearColor(1, 1, 1, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  glFinish();
+  context_bind(first);
+  require(eglMakeCurrent(eglGetCurrentDisplay(), first->surface, other->surface, first->handle));
+  next_frame();
+  paint(0);
+  paint(1);
+  uint8_t pixel[4];
+  glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+  require(pixel[0] == 255 && eglGetCurrentSurface(EGL_READ) == other->surface);
+  context_bind(first);
+}
+
+/* Contexts come and go within the frame, and may get the same handle. Each draws one cell with its
+ * own first texture, and is destroyed while it is still current. */
+CASE(short_lived_contexts)
+{
+  Context *first = current;
+  next_frame();
+  for (int cell = 0; cell < 3; cell++) {
+    context_bind(context_new(NULL));
+    solid_texture(cell);
+    use_texturing();
+    clear();
+    eglDestroyContext(eglGetCurrentDisplay(), current->handle);
+    draw_cell(cell);
+    eglDestroySurface(eglGetCurrentDisplay(), current->surface);
+    context_bind(first);
+  }
+}

@@ -244,3 +244,49 @@ CASE(hidden_writes)
   glClearColor(1, 0, 1, 1);
   glClear(GL_COLOR_BUFFER_BIT);
 }
+
+/* Cell 0 goes to the back buffer, and cell 1 to the front. */
+CASE(front_buffer)
+{
+  use_flat();
+  next_frame();
+  paint(0);
+  glDrawBuffer(GL_FRONT);
+  paint(1);
+  glDrawBuffer(GL_BACK);
+}
+
+/* An attached renderbuffer is red at 8x8, and then green at 40x4 in another format. */
+CASE(redefined_target)
+{
+  framebuffer_new();
+  attach_new(GL_COLOR_ATTACHMENT0, GL_RGBA4, 0);
+  use_flat();
+  present();
+  glViewport(0, 0, WIDTH, HEIGHT);
+  for (int i = 0; i < 2; i++) {
+    glRenderbufferStorage(GL_RENDERBUFFER, i ? GL_RGB5_A1 : GL_RGBA4, i ? 40 : 8, i ? 4 : 8);
+    glUniform4fv(uniform("tint"), 1, color_of(i));
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  }
+}
+
+/* Conditional rendering, a scissor box and colour masks are all left on over a multisampled
+ * target, none of which may affect the agent's resolve. Cell 0 is drawn, and cell 1 is not. */
+CASE(restricted_resolve)
+{
+  framebuffer_new();
+  attach_new(GL_COLOR_ATTACHMENT0, GL_RGBA8, 4);
+  GLuint never = make(QUERY);
+  glBeginQuery(GL_ANY_SAMPLES_PASSED, never);
+  glEndQuery(GL_ANY_SAMPLES_PASSED);
+  clear();
+  paint(0);
+  present();
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(CELL, HEIGHT - CELL, CELL, CELL);
+  glColorMask(GL_FALSE, GL_TRUE, GL_TRUE, GL_FALSE);
+  glBeginConditionalRender(never, GL_QUERY_WAIT);
+  paint(1);
+  glEndConditionalRender();
+}

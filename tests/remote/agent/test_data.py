@@ -125,6 +125,18 @@ class Contexts(Test):
         self.assertPicture(session.image(draws[2]), {2: 0})
         self.assertPicture(session.image(draws[3]), {0: 0, 3: 2})
 
+    @for_each("core4.5", "es2.0-plain")
+    def test_another_surface_bound_for_reading(self, api):
+        self.assertPaintsCells(self.record("read_surface", api), 2)
+
+    @for_each("core4.5", "es3.2-plain")
+    def test_contexts_that_live_for_one_draw(self, api):
+        session = self.record("short_lived_contexts", api)
+        self.assertEqual(len({event["context"] for event in session.draws}), 3)
+        for cell, event in enumerate(session.draws):
+            self.assertEqual(session.pixel(event, texture=0), color(cell))
+            self.assertPicture(session.image(event), [cell])
+
     @for_each("core4.5", "es2.0")
     def test_uploads_from_another_thread(self, api):
         session = self.record("upload_thread", api)

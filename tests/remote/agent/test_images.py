@@ -183,6 +183,23 @@ class Targets(ImageTest):
             self.assertClose(session.pixel(draw, attachment="depth", layer=layer),
                              [(layer + 1) / 8], 2e-5)
 
+    def test_the_front_buffer(self):
+        session = self.record("front_buffer", "gl2.1", flags=["--window", "glx"])
+        self.assertEqual(session.pixel(session.draws[1], middle(1)), color(1))
+        self.assertEqual(session.draws[1]["pixels_changed"], 256)
+        self.assertPicture(session.image(session.events[-1]), [0])
+
+    @for_each("core4.5", "es2.0")
+    def test_storage_that_is_redefined_while_attached(self, api):
+        session = self.record("redefined_target", api)
+        self.assertPicture(session.image(session.draws[0]), Image.new("RGBA", (8, 8), "red"))
+        self.assertPicture(session.image(session.draws[1]), Image.new("RGBA", (40, 4), "lime"))
+
+    @for_each("core4.5", "es3.2")
+    def test_a_resolve_ignores_what_restricts_the_program(self, api):
+        session = self.record("restricted_resolve", api)
+        self.assertPicture(session.image(session.draws[0]), [0])
+
     def test_writes_that_pass_no_sample_or_leave_the_viewport(self):
         session = self.record("hidden_writes", "gl4.5")
         stencil, point = session.draws
