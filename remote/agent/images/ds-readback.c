@@ -364,6 +364,17 @@ read_bound_window(Read *read)
   return find_copy_obstacle(read) ? find_copy_obstacle(read) : read_through_copy(read);
 }
 
+/* Mesa gives a front buffer its storage only once something uses the window, and until then reads
+ * nothing from it, with no error. Leaves the back buffer chosen for reading. */
+static void
+touch_back_buffer(void)
+{
+  uint8_t unused[4];
+  ds_guard_plain_reads();
+  GL.ReadBuffer(GL_BACK);
+  GL.ReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, unused);
+}
+
 static const char *
 read_window(Read *read)
 {
@@ -382,7 +393,10 @@ read_window(Read *read)
   GLenum chosen = HAS(READ_BUFFER) && read->key.aspect == DS_ASPECT_COLOR
                       ? (GLenum)ds_get_int(GL_READ_BUFFER)
                       : wanted;
-  if (chosen != wanted)
+  bool separate_front = image->is_front && image->double_buffered;
+  if (separate_front)
+    touch_back_buffer();
+  if (chosen != wanted || separate_front)
     GL.ReadBuffer(wanted);
   const char *missing = read_bound_window(read);
   if (chosen != wanted)
