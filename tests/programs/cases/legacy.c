@@ -43,6 +43,18 @@ CASE(fixed_function)
   draw_cell(2);
 }
 
+/* A luminance of 0.2, which GLES cannot attach to a framebuffer; then an upload that fails. */
+CASE(luminance_upload)
+{
+  next_frame();
+  texture_new(GL_TEXTURE_2D);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_LUMINANCE, 1, 1, 0, GL_LUMINANCE, GL_UNSIGNED_BYTE, "3");
+  if (argument_is("refused")) {
+    texture_new(GL_TEXTURE_2D);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_LUMINANCE, 4, 4, 0, GL_LUMINANCE, GL_INT, NULL);
+  }
+}
+
 CASE(immediate_mode)
 {
   next_frame();

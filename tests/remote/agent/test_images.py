@@ -66,6 +66,19 @@ class Textures(ImageTest):
                     image = session.image(draws[kind], texture=0, level=level, layer=layer)
                     self.assertPicture(image, pattern(width, height, layer, level), layer)
 
+    def test_luminance_on_gles_1(self):
+        session = self.record("luminance_upload", "es1.1")
+        self.assertClose(session.pixel(session.of_kind("upload")[0], attachment="texture")[:1],
+                         [0.2])
+
+    @for_each("es1.1", "es2.0", "es3.2")
+    def test_an_upload_that_is_refused_makes_no_image(self, api):
+        session = self.record("luminance_upload", api, "refused", errors=True)
+        refused = session.of_kind("upload")[1]
+        self.assertTrue(refused["error"])
+        self.assertFalse(refused.get("pixels_changed"))
+        self.assertTrue(session.why_missing(refused, attachment="texture"))
+
     @for_each("core4.5", "es3.2")
     def test_a_buffer_texture(self, api):
         session = self.record("buffer_texture", api)
