@@ -59,6 +59,7 @@ struct DsContext {
   bool conditional_render;
   bool feedback_may_be_active; /* exact only where GL cannot be asked */
   GLenum held_error;           /* taken from GL by the agent, and owed to the program */
+  GLenum peeked_error;         /* taken early from the call that is being recorded */
   unsigned errors_seen_by;     /* the last capture to look for one */
   unsigned group_depth;
   DsDebugGroup groups[DS_MAX_GROUP_DEPTH];

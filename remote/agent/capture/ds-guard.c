@@ -60,13 +60,23 @@ ds_guard_take_error(void)
   DsContext *context = ds_thread.context;
   if (!ds_can_query())
     return GL_NO_ERROR;
-  GLenum error = GL.GetError();
+  GLenum error = context->peeked_error ? context->peeked_error : GL.GetError();
+  context->peeked_error = GL_NO_ERROR;
   if (!context->held_error)
     context->held_error = error;
   if (error) {
     ds_debug_output_note_error(error);
     ds_guard_failed();
   }
+  return error;
+}
+
+GLenum
+ds_guard_peek_error(void)
+{
+  GLenum error = ds_guard_take_error();
+  if (ds_thread.call)
+    ds_thread.context->peeked_error = error;
   return error;
 }
 

@@ -5,6 +5,8 @@
 
 /* Returns the error of the program's last call, and holds it for the program's glGetError. */
 GLenum ds_guard_take_error(void);
+/* The same, but a call that is being recorded still finds the error at its end. */
+GLenum ds_guard_peek_error(void);
 
 /* Around the agent's own calls. They may nest. */
 void ds_guard_enter(void);

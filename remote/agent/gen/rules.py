@@ -29,7 +29,8 @@ SCALARS = "(b|s|i|f|d|x|h|ub|us|ui)v?"
 
 
 def _image(arguments: str, role: str = "TEXTURE_IMAGE") -> dict[str, str]:
-    return {"role": role, "before": UPLOAD, "after": f"ds_track_texture_image({arguments})"}
+    return {"role": role, "before": f"{UPLOAD}; ds_track_before_image()",
+            "after": f"ds_track_texture_image({arguments})"}
 
 
 def _delete(kind: str, role: str = "NONE") -> dict[str, str]:

@@ -1,4 +1,5 @@
 /* The targets, formats and sizes of textures, which GLES before 3.1 cannot be asked for. */
+#include "remote/agent/capture/ds-guard.h"
 #include "remote/agent/gl/ds-targets.h"
 #include "remote/agent/track/ds-count.h"
 #include "remote/agent/track/ds-track.h"
@@ -26,11 +27,26 @@ named_texture(GLenum target, GLuint name)
   return asked ? ds_texture_get((GLenum)asked, name) : NULL;
 }
 
+/* Where GL cannot be asked for a level's size, only its error tells that an upload made none. */
+static bool
+relies_on_errors(void)
+{
+  return ds_can_query() && !HAS(LEVEL_QUERY);
+}
+
+void
+ds_track_before_image(void)
+{
+  if (relies_on_errors())
+    ds_guard_take_error();
+}
+
 void
 ds_track_texture_image(GLenum target, GLint level, GLenum format, GLenum type, int width,
                        int height, int depth)
 {
-  if (level < 0 || level >= DS_MAX_LEVELS || width < 0 || height < 0 || depth < 0)
+  if (level < 0 || level >= DS_MAX_LEVELS || width < 0 || height < 0 || depth < 0 ||
+      (relies_on_errors() && ds_guard_peek_error()))
     return;
   DsObject *texture = ds_track_bound_texture(target);
   if (!texture)

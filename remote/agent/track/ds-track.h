@@ -7,6 +7,7 @@
 #include "remote/agent/ds-context.h"
 
 /* ds-track-images.c */
+void ds_track_before_image(void);
 void ds_track_texture_image(GLenum target, GLint level, GLenum format, GLenum type, int width,
                             int height, int depth);
 /* Here and below, a `name` of 0 stands for the object that is bound. */
