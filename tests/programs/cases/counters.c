@@ -215,3 +215,22 @@ CASE(flood)
     present();
   }
 }
+
+/* For measuring what the agent costs: as many frames of 6,000 cheap calls as the argument says. */
+CASE(call_bound)
+{
+  use_flat();
+  GLint tint = uniform("tint");
+  GLuint textures[] = {solid_texture(0), solid_texture(1)};
+  for (long frames = strtol(options.argument, NULL, 10); frames > 0; frames--) {
+    for (int i = 0; i < 1000; i++) {
+      glBindTexture(GL_TEXTURE_2D, textures[i % 2]);
+      glUniform4fv(tint, 1, color_of(i));
+      glDepthMask(i % 2);
+      glDisable(GL_BLEND);
+      glScissor(0, 0, i % WIDTH, 1);
+      glDrawArrays(GL_TRIANGLES, 0, 0);
+    }
+    present();
+  }
+}
