@@ -1,5 +1,6 @@
 /* The EGL functions that the agent wraps. The few types and values that it needs are declared here,
  * so that it builds with no EGL headers. */
+#include "remote/agent/counters/ds-clock.h"
 #include "remote/agent/platform/ds-window-call.h"
 #include "remote/agent/track/ds-track.h"
 
@@ -18,6 +19,8 @@ static void *(*real_eglCreateContext)(void *, void *, void *, const int32_t *);
 static unsigned (*real_eglDestroyContext)(void *, void *);
 static unsigned (*real_eglMakeCurrent)(void *, void *, void *, void *);
 static unsigned (*real_eglReleaseThread)(void);
+static int32_t (*real_eglClientWaitSync)(void *, void *, int32_t, uint64_t);
+static int32_t (*real_eglClientWaitSyncKHR)(void *, void *, int32_t, uint64_t);
 static unsigned (*real_eglTerminate)(void *);
 static unsigned (*real_eglDestroySurface)(void *, void *);
 static unsigned (*real_eglSwapBuffers)(void *, void *);
@@ -278,7 +281,27 @@ wrap_eglDestroyImageKHR(void *display, void *image)
   return real_eglDestroyImageKHR(display, image);
 }
 
+static int32_t
+wrap_eglClientWaitSync(void *display, void *sync, int32_t flags, uint64_t timeout)
+{
+  double began = ds_wait_begin();
+  int32_t result = real_eglClientWaitSync(display, sync, flags, timeout);
+  ds_wait_end(began, true);
+  return result;
+}
+
+static int32_t
+wrap_eglClientWaitSyncKHR(void *display, void *sync, int32_t flags, uint64_t timeout)
+{
+  double began = ds_wait_begin();
+  int32_t result = real_eglClientWaitSyncKHR(display, sync, flags, timeout);
+  ds_wait_end(began, true);
+  return result;
+}
+
 const DsHook ds_egl_hooks[] = {
+    DS_HOOK(eglClientWaitSync),
+    DS_HOOK(eglClientWaitSyncKHR),
     DS_HOOK(eglCreateContext),
     DS_HOOK(eglCreateImage),
     DS_HOOK(eglCreateImageKHR),

@@ -103,6 +103,22 @@ CASE(legacy_work)
   draw_polygon(GL_POLYGON, 7);
 }
 
+static void
+wait_for_fence(void)
+{
+  if (argument_is("fence")) {
+    GLsync sync = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glClientWaitSync(sync, GL_SYNC_FLUSH_COMMANDS_BIT, UINT64_MAX / 4);
+    glDeleteSync(sync);
+  } else if (argument_is("egl-fence")) {
+    EGLDisplay display = eglGetCurrentDisplay();
+    EGLSyncKHR sync = eglCreateSyncKHR(display, EGL_SYNC_FENCE_KHR, NULL);
+    require(sync);
+    eglClientWaitSyncKHR(display, sync, EGL_SYNC_FLUSH_COMMANDS_BIT_KHR, EGL_FOREVER_KHR);
+    eglDestroySyncKHR(display, sync);
+  }
+}
+
 /* After frame 1 come three frames with the cost that the argument names. */
 CASE(planted_time)
 {
@@ -117,12 +133,14 @@ CASE(planted_time)
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target, 0);
   static uint8_t bulk[16 << 20];
   buffer_new(GL_COPY_READ_BUFFER, sizeof bulk, NULL);
-  bool in_pass = argument_is("pass"), on_gpu = in_pass || argument_is("gpu");
+  bool in_pass = argument_is("pass"),
+       on_gpu = in_pass || argument_is("gpu") || argument_is("fence") || argument_is("egl-fence");
   glUniform1i(uniform("rounds"), on_gpu ? 10000 : 1);
 
   for (int frame = 1; frame <= 4; frame++) {
     glBindFramebuffer(GL_FRAMEBUFFER, in_pass ? framebuffer : 0);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    wait_for_fence();
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     if (in_pass)
       glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, zeros);

@@ -110,7 +110,7 @@ class Time(Counting):
         self.assertAlmostEqual(shares["cpu_time"] + shares["driver_time"] + shares["wait_time"], 1,
                                places=3)
 
-    @for_each("gpu", "pass")
+    @for_each("gpu", "pass", "fence", "egl-fence")
     def test_gpu_time_lands_in_gpu_time(self, argument):
         shares = self.shares(argument)
         self.assertGreater(shares["gpu_time"], 0.6)
