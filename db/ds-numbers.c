@@ -33,6 +33,31 @@ ds_numbers_format(const double *values, guint count)
   return g_string_free(g_string_append_c(text, ']'), FALSE);
 }
 
+/* Up to 15 digits and their power of ten are both exact, so one division rounds as strtod() would,
+ * in a fraction of its time. Graphs spend most of theirs here. */
+static double
+parse_number(const char *text, char **end)
+{
+  static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  const char *at = text, *point = NULL;
+  guint64 digits = 0;
+  int count = 0;
+
+  for (; count <= 15 && ((*at >= '0' && *at <= '9') || (*at == '.' && !point)); at++) {
+    if (*at == '.') {
+      point = at + 1;
+    } else {
+      digits = digits * 10 + (guint64)(*at - '0');
+      count++;
+    }
+  }
+  if (count == 0 || count > 15 || (*at != ',' && *at != ']'))
+    return g_ascii_strtod(text, end);
+  *end = (char *)at;
+  return (double)digits / powers[point ? at - point : 0];
+}
+
 int
 ds_numbers_parse(const char *text, double *values, guint capacity)
 {
@@ -42,7 +67,7 @@ ds_numbers_parse(const char *text, double *values, guint capacity)
   for (guint count = 0; count < capacity; count++) {
     char *end;
     text++;
-    values[count] = g_ascii_strtod(text, &end);
+    values[count] = parse_number(text, &end);
     if (end != text) {
       text = end;
     } else if (g_str_has_prefix(text, "null")) {

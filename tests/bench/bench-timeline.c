@@ -37,16 +37,18 @@ put_counters(DsBuffer *stream)
   record_end(stream, record);
 }
 
+/* Times are whole nanoseconds, as the agent sends them. */
 static void
 put_sample(DsBuffer *stream, guint frame, GRand *random)
 {
   double values[N_COUNTERS];
   for (int i = 0; i < N_COUNTERS; i++)
-    values[i] = i < 8 ? g_rand_double_range(random, 10, 20) : g_rand_int_range(random, 100, 110);
+    values[i] = i < 8 ? g_rand_int_range(random, 10000000, 20000000) / 1e6
+                      : g_rand_int_range(random, 100, 110);
   size_t record = record_begin(stream, DS_RECORD_FRAME);
   ds_tree_int(stream, "frame", frame);
   ds_tree_int(stream, "surface", 1);
-  ds_tree_double(stream, "time", frame / RATE);
+  ds_tree_double(stream, "time", round(frame / RATE * 1e9) / 1e9);
   ds_tree_array(stream, "values", DS_SCALAR_F64, values, N_COUNTERS);
   record_end(stream, record);
 }

@@ -26,7 +26,7 @@ class ConsoleTest(ui.TestCase):
 
         workbench.find("Filter the console", within=panel).text = r"loaded.* \d+"
         workbench.find(re.compile("^0 of"), "label", panel)
-        workbench.find("Regular Expression", "toggle button", panel).activate()
+        workbench.find("Regular Expression", within=panel).activate()
         workbench.find(re.compile("^1 of"), "label", panel)
         workbench.find("<b>loaded</b> 12 files", "label", panel)
 

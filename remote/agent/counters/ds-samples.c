@@ -5,6 +5,7 @@
 #include "remote/agent/link/ds-outbox.h"
 
 #include <math.h>
+#include <string.h>
 
 #define CAPACITY (DS_RECENT_SAMPLES + DS_MAX_LATE_SAMPLES + 1)
 
@@ -87,20 +88,31 @@ ds_samples_owe(unsigned source, uint64_t oldest)
   }
 }
 
+/* Further digits are noise, which a session would spend space and time on. */
+static double
+round_to_nanoseconds(double value, double per_unit)
+{
+  return value >= 0 && value < 1e9 ? (double)(int64_t)(value * per_unit + 0.5) / per_unit : value;
+}
+
 static void
-send_sample(const Sample *sample, const double *values)
+send_sample(const Sample *sample, double *values)
 {
   DsBuffer *record = &samples.record;
   size_t count = count_values(sample);
   while (count && isnan(values[count - 1]))
     count--;
 
+  for (size_t i = 0; i < DS_MIN(count, (size_t)DS_N_TABLE_COUNTERS); i++)
+    if (strcmp(ds_counter_table[i].unit, "ms") == 0)
+      values[i] = round_to_nanoseconds(values[i], 1e6);
+
   ds_catalogue_announce_changes();
   ds_buffer_reset(record);
   size_t group = ds_tree_group(record, NULL);
   ds_tree_int(record, "frame", (int64_t)sample->frame);
   ds_tree_int(record, "surface", sample->surface);
-  ds_tree_double(record, "time", sample->time);
+  ds_tree_double(record, "time", round_to_nanoseconds(sample->time, 1e9));
   ds_tree_array(record, "values", DS_SCALAR_F64, values, count);
   ds_tree_end(record, group);
   ds_outbox_post(DS_RECORD_FRAME, record);
