@@ -5,6 +5,7 @@
 #include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-context.h"
 #include "remote/agent/ds-frames.h"
+#include "remote/agent/hardware/ds-hardware.h"
 #include "remote/agent/link/ds-listener.h"
 #include "remote/agent/link/ds-log.h"
 #include "remote/agent/link/ds-outbox.h"
@@ -200,6 +201,7 @@ after_fork(void)
   ds_frames_after_fork();
   ds_log_after_fork();
   ds_counters_after_fork();
+  ds_probes_after_fork();
 }
 
 static void

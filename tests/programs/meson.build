@@ -6,6 +6,7 @@ test_programs = [
     'cases/disturbance.c',
     'cases/formats.c',
     'cases/frames.c',
+    'cases/hardware.c',
     'cases/legacy.c',
     'cases/public-api.c',
     'cases/stages.c',
@@ -29,6 +30,7 @@ test_programs = [
   shared_module('EGL_timers', 'timer-driver.c', dependencies: cc.find_library('dl')),
 ]
 
+subdir('hardware')
 subdir('loading')
 
 alias_target('test-programs', test_programs)

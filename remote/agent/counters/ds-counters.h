@@ -27,6 +27,8 @@ typedef struct {
    * whatever values are ready, of this sample and of earlier ones, and returns the oldest sample
    * that it still owes values, or 0. It may block only with `wait`, at the end of a run. */
   uint64_t (*collect)(uint64_t sample, bool wait);
+  /* Whether `stop` would have to wait for the GPU. If so it is put off to a later frame. */
+  bool (*is_busy)(void);
   /* None of its counters is chosen any longer: it deletes what it has in the current context. */
   void (*stop)(void);
   /* The context has been destroyed, and its objects with it. No context need be current. */

@@ -6,15 +6,15 @@
 #include "remote/agent/counters/ds-debug-output.h"
 #include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-frames.h"
+#include "remote/agent/hardware/ds-hardware.h"
 #include "remote/agent/link/ds-log.h"
 
 #include <errno.h>
 #include <math.h>
 
 static const DsCounterSource *const sources[] = {
-    &ds_gpu_time_source,
-    &ds_statistics_source,
-    &ds_video_memory_source,
+    &ds_gpu_time_source, &ds_statistics_source, &ds_video_memory_source,
+    &ds_probe_source,    &ds_monitor_source,
 };
 
 static atomic_bool hud_is_watching;
@@ -108,7 +108,7 @@ begin_sources(DsSourceState *state, bool wanted)
       state->open |= bit;
       if (source->begin)
         source->begin();
-    } else if (state->running & bit) {
+    } else if (state->running & bit && !(source->is_busy && source->is_busy())) {
       state->running &= ~bit;
       ds_samples_owe((unsigned)i, 0);
       if (source->stop)

@@ -138,6 +138,7 @@ RULES = [
 
     # Errors, markers and the ends of frames
     Rule("GetError", "GET_ERROR", instead="ds_track_get_error(real())"),
+    Rule("GenPerfMonitors|CreatePerfQuery", before="ds_monitors_yield()"),
     Rule("BeginConditionalRender", after="ds_track_conditional_render(true)"),
     Rule("EndConditionalRender", after="ds_track_conditional_render(false)"),
     Rule("BeginTransformFeedback", after="ds_track_feedback(true)"),

@@ -103,6 +103,9 @@
   F(NVX_MEMORY, 0, 0, OPTIONAL, "NVX_gpu_memory_info") \
   F(ATI_MEMORY, 0, 0, OPTIONAL, "ATI_meminfo") \
   F(SKIP_DECODE, 0, 0, OPTIONAL, "EXT_texture_sRGB_decode") \
+  F(PERF_MONITOR, 0, 0, OPTIONAL, "AMD_performance_monitor") \
+  F(PERF_QUERY, 0, 0, OPTIONAL, "INTEL_performance_query") \
+  F(DEVICE_UUID, 0, 0, OPTIONAL, "EXT_memory_object EXT_semaphore") \
   F(READ_DEPTH, 10, 0, OPTIONAL, "NV_read_depth") \
   F(READ_STENCIL, 10, 0, OPTIONAL, "NV_read_stencil")
 
@@ -110,6 +113,16 @@
 #define DS_OWN_FUNCTIONS(F) \
   F(DebugMessageCallback, DEBUG) F(GetPointervKHR, ALWAYS) F(GetQueryObjectui64v, TIMERS) \
   F(QueryCounter, TIMERS) \
+  F(BeginPerfMonitorAMD, ALWAYS) F(DeletePerfMonitorsAMD, ALWAYS) F(EndPerfMonitorAMD, ALWAYS) \
+  F(GenPerfMonitorsAMD, ALWAYS) F(GetPerfMonitorCounterDataAMD, ALWAYS) \
+  F(GetPerfMonitorCounterInfoAMD, ALWAYS) F(GetPerfMonitorCounterStringAMD, ALWAYS) \
+  F(GetPerfMonitorCountersAMD, ALWAYS) F(GetPerfMonitorGroupStringAMD, ALWAYS) \
+  F(GetPerfMonitorGroupsAMD, ALWAYS) F(SelectPerfMonitorCountersAMD, ALWAYS) \
+  F(BeginPerfQueryINTEL, ALWAYS) F(CreatePerfQueryINTEL, ALWAYS) F(DeletePerfQueryINTEL, ALWAYS) \
+  F(EndPerfQueryINTEL, ALWAYS) F(GetFirstPerfQueryIdINTEL, ALWAYS) \
+  F(GetNextPerfQueryIdINTEL, ALWAYS) F(GetPerfCounterInfoINTEL, ALWAYS) \
+  F(GetPerfQueryDataINTEL, ALWAYS) F(GetPerfQueryInfoINTEL, ALWAYS) \
+  F(GetUnsignedBytei_vEXT, ALWAYS) \
   F(ActiveTexture, MULTITEXTURE) F(AttachShader, SHADERS) F(BeginQuery, QUERIES) \
   F(BindAttribLocation, SHADERS) F(BindBuffer, BUFFERS) F(BindFramebuffer, FRAMEBUFFERS) \
   F(BindRenderbuffer, FRAMEBUFFERS) F(BindTexture, ALWAYS) F(BindVertexArray, VERTEX_ARRAYS) \

@@ -1,4 +1,5 @@
-foreach name : ['control', 'counters', 'coverage', 'data', 'disturbance', 'images', 'loading']
+foreach name : ['control', 'counters', 'coverage', 'data', 'disturbance', 'hardware',
+                'images', 'loading']
   test('agent-' + name, test_python,
     args: [files('test_' + name + '.py'), '-v'],
     env: test_env,

@@ -1,0 +1,15 @@
+/* The GPU's own counters, from whichever of its driver's interfaces the target has. */
+#pragma once
+
+#include "remote/agent/counters/ds-counters.h"
+
+/* Counted by the GPU around each frame's commands, through a GL extension. */
+extern const DsCounterSource ds_monitor_source;
+
+/* Read from the kernel or a vendor's library, on a thread of their own. */
+extern const DsCounterSource ds_probe_source;
+
+/* Before the program makes a performance monitor or query. The hardware is its own from then on. */
+void ds_monitors_yield(void);
+
+void ds_probes_after_fork(void);
