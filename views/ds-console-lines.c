@@ -122,6 +122,17 @@ add_facts(DsConsoleReader *self, GPtrArray *lines, const DsRunInfo *run)
              g_strdup(get_text(run->notes->pdata[i], "text")));
 }
 
+/* Removes the sequences that set a terminal's colours: ESC, '[', parameters and a final letter. */
+static void
+strip_terminal_codes(char *text)
+{
+  for (char *code = text; (code = strstr(code, "\033[")) != NULL;) {
+    const char *end = code + 2 + strspn(code + 2, "0123456789;?");
+    end += g_ascii_isalpha(*end) != 0;
+    memmove(code, end, strlen(end) + 1);
+  }
+}
+
 /* Takes `entry`. */
 static void
 add_entry(GPtrArray *lines, DsLogLine *entry)
@@ -130,6 +141,7 @@ add_entry(GPtrArray *lines, DsLogLine *entry)
       {"agent", _("agent")}, {"host", _("host")}, {"gl", "GL"}, {"debug", _("driver")}};
   DsConsoleLine *line = lines->len > 0 ? lines->pdata[lines->len - 1] : NULL;
 
+  strip_terminal_codes(entry->text);
   g_strchomp(entry->text);
   if (line != NULL && ds_log_line_fold(line->entry, entry)) {
     ds_log_line_free(entry);

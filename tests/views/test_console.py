@@ -10,7 +10,7 @@ from support import ui
 SPEAKER = """
 import subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
-print("<b>loaded</b> 12 files"); print("again"); print("again"); print("again")
+print("\\033[1;31m<b>loaded</b> 12 files\\033[0m"); print("again"); print("again"); print("again")
 """
 
 
