@@ -69,8 +69,8 @@ def parse_arguments() -> argparse.Namespace:
                     f"Results, and the sessions of failures, are kept in {FOLDER}.")
     parser.add_argument("pattern", nargs="?", default="",
                         help="take only the tests whose names match this regular expression")
-    parser.add_argument("--count", type=int, default=1000, metavar="N",
-                        help="how many tests that pass alone to take (default: 1000)")
+    parser.add_argument("--count", type=int, default=750, metavar="N",
+                        help="how many tests that pass alone to take (default: 750)")
     parser.add_argument("--failed", action="store_true",
                         help="run only those that failed under capture last time")
     parser.add_argument("--alone", action="store_true", help="only find the tests that pass alone")

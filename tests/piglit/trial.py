@@ -16,7 +16,7 @@ from support import CLI
 
 ALONE_CPU_SECONDS = 1.5
 ALONE_SECONDS = 30
-CAPTURED_SECONDS = 300
+CAPTURED_SECONDS = 600  # the largest tests make 58,000 draws
 
 # A test that only queries GL still passes, but has no frame to capture and so leaves no session.
 NO_EVENTS = "pass, with no events"
