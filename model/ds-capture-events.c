@@ -177,6 +177,7 @@ ds_capture_add_events(DsCapture *self, GPtrArray *records)
         .changed_bounds = read_bounds(ds_value_lookup(record, "changed_bounds")),
         .images = parse_images(record),
         .images_reason = get_text(record, "images_reason", ds_value_get_missing(record, NULL)),
+        .omitted = ds_value_get_missing(record, "state"),
         .error = ds_value_get_string(record, "error"),
         .statistics = ds_value_lookup(record, "statistics"),
         .record = record,

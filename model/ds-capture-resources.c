@@ -55,6 +55,10 @@ summarize(const DsResource *resource)
       g_string_append_printf(text, " %s", ds_enum_short_name(resource->format));
     if (cube)
       g_string_append(text, _(", cube"));
+    else if (g_strcmp0(resource->target, "GL_TEXTURE_CUBE_MAP_ARRAY") == 0)
+      g_string_append(text, _(", cube array"));
+    else if (resource->target && g_str_has_suffix(resource->target, "_ARRAY"))
+      g_string_append(text, _(", array"));
     if (resource->levels > 1)
       g_string_append_printf(
           text, g_dngettext(GETTEXT_PACKAGE, ", %u level", ", %u levels", resource->levels),
@@ -145,6 +149,21 @@ add_use(DsCapture *self, GArray **uses, guint64 serial, DsResourceUse use)
   }
 }
 
+/* An attachment that a draw leaves alone is read only by the depth and stencil tests. A window
+ * has all three aspects, so there such a read is not told apart from the write to its colour. */
+static gboolean
+is_output_read(const DsEvent *event, const DsOutput *output)
+{
+  if (event->kind == DS_EVENT_PRESENT)
+    return TRUE;
+  if (output->written || event->kind == DS_EVENT_CLEAR || event->kind == DS_EVENT_INVALIDATE)
+    return FALSE;
+  for (guint i = 0; i < event->n_outputs; i++)
+    if (event->outputs[i].resource == output->resource && event->outputs[i].written)
+      return FALSE;
+  return output->aspect != DS_ASPECT_COLOR || !ds_output_is_attachment(output);
+}
+
 static void
 add_event_uses(DsCapture *self, GArray **uses, const DsEvent *event)
 {
@@ -157,7 +176,8 @@ add_event_uses(DsCapture *self, GArray **uses, const DsEvent *event)
   for (guint i = 0; i < event->n_outputs; i++) {
     const DsOutput *output = &event->outputs[i];
     gboolean written = output->written && event->kind != DS_EVENT_PRESENT;
-    add_use(self, uses, output->resource, (DsResourceUse){number, !written, written, output->name});
+    add_use(self, uses, output->resource,
+            (DsResourceUse){number, is_output_read(event, output), written, output->name});
   }
   for (guint i = 0; i < event->n_buffers; i++) {
     const DsBufferUse *buffer = &event->buffers[i];

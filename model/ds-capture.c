@@ -79,31 +79,13 @@ ds_capture_load(DsSession *session, guint number, GError **error)
   return g_steal_pointer(&self);
 }
 
-static void
-load_in_thread(GTask *task, gpointer session, gpointer number, GCancellable *cancellable)
+gboolean
+ds_capture_knows_all_reads(DsCapture *self)
 {
-  GError *error = NULL;
-  DsCapture *capture = ds_capture_load(session, GPOINTER_TO_UINT(number), &error);
-  if (capture)
-    g_task_return_pointer(task, capture, g_object_unref);
-  else
-    g_task_return_error(task, error);
-}
-
-void
-ds_capture_load_async(DsSession *session, guint number, GCancellable *cancellable,
-                      GAsyncReadyCallback callback, gpointer data)
-{
-  g_autoptr(GTask) task = g_task_new(session, cancellable, callback, data);
-  g_task_set_source_tag(task, ds_capture_load_async);
-  g_task_set_task_data(task, GUINT_TO_POINTER(number), NULL);
-  g_task_run_in_thread(task, load_in_thread);
-}
-
-DsCapture *
-ds_capture_load_finish(GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_pointer(G_TASK(result), error);
+  for (guint i = 0; i < self->n_events; i++)
+    if (self->events[i].omitted && self->events[i].kind != DS_EVENT_PRESENT)
+      return FALSE;
+  return self->info->complete;
 }
 
 DsSession *

@@ -14,9 +14,6 @@ G_DECLARE_FINAL_TYPE(DsCapture, ds_capture, DS, CAPTURE, GObject)
 
 /* `number` counts from 1 within the session, and 0 is the last capture. Blocks. */
 DsCapture *ds_capture_load(DsSession *session, guint number, GError **error);
-void ds_capture_load_async(DsSession *session, guint number, GCancellable *cancellable,
-                           GAsyncReadyCallback callback, gpointer data);
-DsCapture *ds_capture_load_finish(GAsyncResult *result, GError **error);
 
 DsSession *ds_capture_get_session(DsCapture *self);
 guint ds_capture_get_number(DsCapture *self);
@@ -32,6 +29,10 @@ const DsPass *ds_capture_get_pass(DsCapture *self, guint number);
 
 /* The nearest draw after `event` (`direction` 1) or before it (-1), or 0 if there is none. */
 guint ds_capture_find_draw(DsCapture *self, guint event, int direction);
+
+/* False if the frame was cut short or only a range of it was recorded, so that an image with no
+ * known reader may still have one. */
+gboolean ds_capture_knows_all_reads(DsCapture *self);
 
 /* In order of creation, from index 0. */
 guint ds_capture_get_n_resources(DsCapture *self);

@@ -105,6 +105,8 @@ typedef struct {
   DsRect changed_bounds; /* empty if nothing changed, or that is not known */
   DsImagesRecorded images;
   const char *images_reason;
+  /* Why its state, sampled textures and buffers were not recorded; NULL if they were. */
+  const char *omitted;
   const char *error;   /* the GL error that it raised, or NULL */
   DsValue *statistics; /* may be NULL */
   const DsOutput *outputs;

@@ -112,6 +112,8 @@ ds_overlay_new(DsImageReader *reader, const DsImageRef *ref, DsOverlayKind kind,
   for (gsize i = 0; i < count; i++) {
     self->maximum = MAX(self->maximum, self->values[i]);
     self->n_pixels += self->values[i] != 0;
+    if (kind == DS_OVERLAY_NON_FINITE)
+      self->n_non_finite[self->values[i]]++;
   }
   return g_steal_pointer(&self);
 }

@@ -24,7 +24,8 @@ typedef struct {
   guint width, height;
   guint16 *values;
   guint maximum;
-  guint64 n_pixels; /* that are not 0 */
+  guint64 n_pixels;                                 /* that are not 0 */
+  guint64 n_non_finite[DS_NON_FINITE_NEGATIVE + 1]; /* by DsNonFinite */
 } DsOverlay;
 
 /* Blocks. */

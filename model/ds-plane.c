@@ -362,8 +362,10 @@ ds_plane_view_init(DsPlaneView *view, DsCapture *capture, const DsImageRef *ref,
         unseen->number);
   else if (view->undefined)
     view->note = g_strdup(_("Undefined: the program invalidated these contents"));
-  else
-    view->note = g_strdup(view->plane->note);
+  else if (g_strcmp0(view->plane->note, "approximate") == 0)
+    view->note = g_strdup(_("Depth is approximate: this driver lets only a shader read it"));
+  else if (view->plane->note && *view->plane->note)
+    view->note = g_strdup(_(view->plane->note));
   return TRUE;
 }
 

@@ -184,6 +184,17 @@ ds_selection_get_capture(DsSelection *self)
   return self->capture;
 }
 
+/* The last draw that was recorded in full, or else the last event. */
+static guint
+choose_first_event(DsCapture *capture)
+{
+  guint draw = ds_capture_find_draw(capture, G_MAXUINT, -1);
+
+  while (draw && ds_capture_get_event(capture, draw)->omitted)
+    draw = ds_capture_find_draw(capture, draw, -1);
+  return draw ? draw : ds_capture_get_n_events(capture);
+}
+
 void
 ds_selection_set_capture(DsSelection *self, DsCapture *capture)
 {
@@ -193,8 +204,7 @@ ds_selection_set_capture(DsSelection *self, DsCapture *capture)
   if (old == capture)
     return;
   g_set_object(&self->capture, capture);
-  guint last_draw = capture ? ds_capture_find_draw(capture, G_MAXUINT, -1) : 0;
-  self->event = last_draw || !capture ? last_draw : ds_capture_get_n_events(capture);
+  self->event = capture ? choose_first_event(capture) : 0;
   self->view = (DsView){0};
   self->resource = 0;
   self->has_pixel = FALSE;
@@ -267,14 +277,6 @@ ds_selection_set_view(DsSelection *self, const DsView *view)
     self->view = *view;
     notify(self, PROP_VIEW);
   }
-}
-
-void
-ds_selection_view_output(DsSelection *self, const char *name)
-{
-  DsView view = {.kind = DS_VIEW_OUTPUT};
-  g_strlcpy(view.output, name ? name : "", sizeof view.output);
-  ds_selection_set_view(self, &view);
 }
 
 void

@@ -67,6 +67,15 @@ shrink(const guint8 *pixels, Size from, Size to)
   return ds_bitmap_new_take(to.width, to.height, out);
 }
 
+static gboolean
+is_never_written(const DsResource *resource)
+{
+  for (guint i = 0; resource && i < resource->n_uses; i++)
+    if (resource->uses[i].written)
+      return FALSE;
+  return resource && resource->kind == DS_RESOURCE_TEXTURE;
+}
+
 /* Only a texture that the frame never writes is sure to look the same at every level. */
 static DsImageRef
 choose_level(DsCapture *capture, const DsImageRef *ref, Size limit)
@@ -75,11 +84,9 @@ choose_level(DsCapture *capture, const DsImageRef *ref, Size limit)
   DsImageRef chosen = *ref, next = *ref;
   guint width, height;
 
-  if (!resource || ds_resource_get_n_layers(resource, 1) != ds_resource_get_n_layers(resource, 0))
+  if (!is_never_written(resource) ||
+      ds_resource_get_n_layers(resource, 1) != ds_resource_get_n_layers(resource, 0))
     return chosen;
-  for (guint i = 0; i < resource->n_uses; i++)
-    if (resource->uses[i].written)
-      return chosen;
   for (next.level++; ds_image_query(capture, &next, &width, &height, NULL, NULL) &&
                      (width >= limit.width || height >= limit.height);
        next.level++)
@@ -87,12 +94,31 @@ choose_level(DsCapture *capture, const DsImageRef *ref, Size limit)
   return chosen;
 }
 
+/* Text and masks are often one colour, with all of their shape in alpha. */
+static gboolean
+varies_only_in_alpha(const DsImage *image)
+{
+  DsPixel first, pixel;
+  gboolean varies = FALSE;
+
+  if (image->format.channels != 4 || !ds_image_get_pixel(image, 0, 0, &first))
+    return FALSE;
+  for (guint i = 0; i < image->width * image->height; i++) {
+    ds_image_get_pixel(image, i % image->width, i / image->width, &pixel);
+    for (guint channel = 0; channel < 3; channel++)
+      if (pixel.value[channel] != first.value[channel])
+        return FALSE;
+    varies |= pixel.value[3] != first.value[3];
+  }
+  return varies;
+}
+
 DsBitmap *
 ds_thumbnail_of_image(DsImageReader *reader, const DsImageRef *ref, guint width, guint height,
                       GError **error)
 {
-  const DsImageRef level =
-      choose_level(ds_image_reader_get_capture(reader), ref, (Size){width, height});
+  DsCapture *capture = ds_image_reader_get_capture(reader);
+  const DsImageRef level = choose_level(capture, ref, (Size){width, height});
   g_autoptr(DsImage) image = ds_image_reader_read(reader, &level, error);
   if (!image)
     return NULL;
@@ -103,7 +129,11 @@ ds_thumbnail_of_image(DsImageReader *reader, const DsImageRef *ref, guint width,
   g_autoptr(DsImage) picked = pick_pixels(image, &area, grid, error);
   if (!picked)
     return NULL;
-  g_autoptr(DsBitmap) bitmap = ds_display_convert(picked, NULL);
+  DsDisplay display = ds_display_default(ref->aspect, &picked->format);
+  if (is_never_written(ds_capture_lookup_resource(capture, ref->resource)) &&
+      varies_only_in_alpha(picked))
+    display.channels = DS_CHANNEL_ALPHA;
+  g_autoptr(DsBitmap) bitmap = ds_display_convert(picked, &display);
   return shrink(g_bytes_get_data(bitmap->pixels, NULL), grid, size);
 }
 

@@ -55,7 +55,7 @@ ds_inquiry_check_unused(DsInquiry *self)
 
   for (guint i = 0; i < self->event->n_outputs; i++)
     written |= self->event->outputs[i].written;
-  if (!written || !ds_capture_get_info(capture)->complete)
+  if (!written || !ds_capture_knows_all_reads(capture))
     return FALSE;
 
   for (guint number = ds_capture_get_n_events(capture); number > self->event->number; number--) {
@@ -267,6 +267,14 @@ ds_inquiry_follow_pixels(DsInquiry *self, const DsOutput *output, gboolean expla
       ds_inquiry_add_evidence(self, _("Its pixels cannot be followed. %s"),
                               error ? error->message
                                     : _("Later events were not read back one by one."));
+    return DS_VISIBILITY_UNKNOWN;
+  }
+
+  if (!reader && follower.counts[INTACT] > 0 && !ds_capture_knows_all_reads(self->capture)) {
+    if (explain)
+      ds_inquiry_add_evidence(
+          self, _("No recorded event reads “%s”, but only part of the frame was recorded."),
+          ds_capture_get_resource_title(self->capture, output->resource));
     return DS_VISIBILITY_UNKNOWN;
   }
 

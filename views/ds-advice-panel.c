@@ -122,7 +122,7 @@ on_advised(gpointer owner, gpointer capture, gpointer result, const GError *erro
     ds_panel_show_content(DS_PANEL(self));
   else
     ds_panel_show_empty(DS_PANEL(self), _("Nothing to Advise"),
-                        _("None of the checks found an error or wasted work in this frame."));
+                        _("None of the checks found an error or notable waste in this frame."));
 }
 
 static void

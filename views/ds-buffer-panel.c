@@ -292,6 +292,12 @@ on_ranges_read(gpointer owner, gpointer data, gpointer result, const GError *err
     return;
   }
   self->ranges = g_ptr_array_ref(result);
+
+  const DsEvent *event = ds_capture_get_event(request->capture, request->event);
+  if (self->ranges->len == 0 && request->buffer == 0 && event && event->omitted) {
+    ds_panel_show_empty(owner, _("No Buffer Contents"), event->omitted);
+    return;
+  }
   if (self->ranges->len == 0) {
     ds_panel_show_empty(owner, _("No Buffer Contents"),
                         request->buffer != 0

@@ -118,12 +118,17 @@ append_overlay_keys(GString *markup, const DsOverlay *overlay)
                            (gulong)overlay->n_pixels);
     append_key(markup, overlay, 1, text);
   } else if (overlay->kind == DS_OVERLAY_NON_FINITE) {
-    text = g_strdup_printf(
-        ngettext("−Inf: %'lu pixel in all", "−Inf: %'lu pixels in all", overlay->n_pixels),
-        (gulong)overlay->n_pixels);
-    append_key(markup, overlay, DS_NON_FINITE_NAN, "NaN");
-    append_key(markup, overlay, DS_NON_FINITE_POSITIVE, "+Inf");
-    append_key(markup, overlay, DS_NON_FINITE_NEGATIVE, text);
+    static const char *const names[] = {[DS_NON_FINITE_NAN] = "NaN",
+                                        [DS_NON_FINITE_POSITIVE] = "+Inf",
+                                        [DS_NON_FINITE_NEGATIVE] = "−Inf"};
+
+    for (guint value = DS_NON_FINITE_NAN; value < G_N_ELEMENTS(names); value++) {
+      gulong count = overlay->n_non_finite[value];
+      g_autofree char *key = g_strdup_printf(ngettext("%s: %'lu pixel", "%s: %'lu pixels", count),
+                                             names[value], count);
+
+      append_key(markup, overlay, value, key);
+    }
   } else {
     guint steps = MIN(overlay->maximum, LEGEND_STEPS);
 

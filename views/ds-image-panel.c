@@ -177,6 +177,9 @@ ds_image_panel_update(DsPanel *panel, DsChange changes)
   DsCapture *capture = ds_selection_get_capture(selection);
   guint x, y;
 
+  /* The zoom is kept from one capture of a session to the next, to compare them. */
+  if (changes & DS_CHANGE_SESSION)
+    ds_image_canvas_set_fit(self->canvas, TRUE);
   if (changes & DS_CHANGE_CAPTURE) {
     ds_worker_cancel(self->worker);
     self->display = NULL;

@@ -18,7 +18,6 @@ typedef struct {
   GtkSpinner *spinner;
   GtkLabel *title;
   GtkLabel *hint;
-  GCancellable *cancellable;
   DsChange pending;
   guint update_source;
   guint loading_source;
@@ -180,17 +179,6 @@ ds_panel_show_failed(DsPanel *self, const char *title, const GError *error)
   show_status(self, "dialog-warning-symbolic", title, message);
 }
 
-GCancellable *
-ds_panel_supersede(DsPanel *self)
-{
-  DsPanelPrivate *priv = ds_panel_get_instance_private(self);
-
-  g_cancellable_cancel(priv->cancellable);
-  g_clear_object(&priv->cancellable);
-  priv->cancellable = g_cancellable_new();
-  return priv->cancellable;
-}
-
 void
 ds_panel_present(GtkWidget *widget, const char *id)
 {
@@ -254,8 +242,6 @@ ds_panel_dispose(GObject *object)
 {
   DsPanelPrivate *priv = ds_panel_get_instance_private(DS_PANEL(object));
 
-  g_cancellable_cancel(priv->cancellable);
-  g_clear_object(&priv->cancellable);
   g_clear_handle_id(&priv->update_source, g_source_remove);
   g_clear_handle_id(&priv->loading_source, g_source_remove);
   if (priv->selection != NULL)

@@ -48,10 +48,6 @@ void ds_panel_show_empty(DsPanel *self, const char *title, const char *hint);
 void ds_panel_show_no_capture(DsPanel *self);
 void ds_panel_show_failed(DsPanel *self, const char *title, const GError *error);
 
-/* Cancels the cancellable that it last returned, and returns a new one, which the panel owns and
- * cancels when it is disposed. This is how a newer request supersedes an older one. */
-GCancellable *ds_panel_supersede(DsPanel *self);
-
 /* Brings the panel with this id into view, in the window that holds `widget`. */
 void ds_panel_present(GtkWidget *widget, const char *id);
 

@@ -156,7 +156,11 @@ show_legend(DsScrubberPanel *self, const DsResource *resource)
   }
 
   g_autofree char *written = g_strdup_printf(ngettext("%u write", "%u writes", writes), writes);
-  g_autofree char *read = g_strdup_printf(ngettext("%u read", "%u reads", reads), reads);
+  gboolean known = ds_capture_knows_all_reads(ds_selection_get_capture(get_selection(self)));
+  g_autofree char *read = known ? g_strdup_printf(ngettext("%u read", "%u reads", reads), reads)
+                          : reads
+                              ? g_strdup_printf(ngettext("%u+ reads", "%u+ reads", reads), reads)
+                              : g_strdup(_("— reads"));
   ds_label_show_text(self->resource, resource->title);
   ds_label_show_text(self->written, written);
   ds_label_show_text(self->read, read);

@@ -63,6 +63,22 @@ place_event(DsScrubber *self, guint event, float top, float height, float least_
                             height);
 }
 
+/* Names such as "Colour to Texture 7" differ only in their target, so that is what is kept. */
+static void
+set_pass_name(DsScrubber *self, PangoLayout *layout, const DsPass *pass)
+{
+  const char *target = ds_capture_get_resource_title(
+      self->capture, pass->n_targets > 0 ? pass->targets[0].resource : 0);
+
+  pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_text(layout, pass->name, -1);
+  if (pango_layout_is_ellipsized(layout) && !g_str_has_prefix(pass->name, target) &&
+      g_str_has_suffix(pass->name, target)) {
+    pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_MIDDLE);
+    pango_layout_set_text(layout, target, -1);
+  }
+}
+
 static void
 paint_passes(DsScrubber *self, GtkSnapshot *snapshot, float floor_y)
 {
@@ -84,7 +100,8 @@ paint_passes(DsScrubber *self, GtkSnapshot *snapshot, float floor_y)
     gtk_snapshot_append_color(snapshot, &strong, &title);
     if (width >= MIN_NAME_WIDTH) {
       pango_layout_set_width(layout, ((int)width - 6) * PANGO_SCALE);
-      ds_paint_centred_text(snapshot, layout, pass->name, &title, &self->backdrop_ink);
+      set_pass_name(self, layout, pass);
+      ds_paint_centred_text(snapshot, layout, NULL, &title, &self->backdrop_ink);
     }
   }
 }

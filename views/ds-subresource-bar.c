@@ -96,7 +96,7 @@ list_levels(const DsResource *resource, GPtrArray *names)
 static void
 list_samples(DsCapture *capture, const DsImageRef *image, GPtrArray *names)
 {
-  g_ptr_array_add(names, g_strdup(_("Default Sample")));
+  g_ptr_array_add(names, g_strdup(_("Resolved")));
   for (guint i = 0; i < ds_image_count_samples(capture, image); i++)
     g_ptr_array_add(names, g_strdup_printf(_("Sample %u"), i));
 }

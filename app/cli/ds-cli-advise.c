@@ -65,7 +65,7 @@ static void
 print_list(GPtrArray *list)
 {
   if (list->len == 0)
-    ds_cli_print("%s", _("No advice: nothing wrong or wasteful was found in this frame"));
+    ds_cli_print("%s", _("No advice: no error or notable waste was found in this frame"));
   for (guint i = 0; i < list->len; i++) {
     const DsAdvice *advice = list->pdata[i];
     g_autofree char *events = format_runs(advice->events);

@@ -128,6 +128,24 @@ test_thumbnails_keep_shape_and_pick_out_a_change(Fixture *fixture, gconstpointer
 }
 
 static void
+test_a_mask_has_its_alpha_for_a_thumbnail(Fixture *fixture, gconstpointer data)
+{
+  scene_begin(fixture);
+  scene_add_image(1, "'kind':'texture'", "color", RGBA8);
+  scene_paint(1, (DsRect){0, 0, 8, 8}, (guint8[]){0, 0, 0, 255});
+  scene_snapshot(1);
+  scene_event("draw", "'inputs':[{'resource':'#1','unit':0}]");
+  g_autoptr(DsCapture) capture = scene_finish();
+  g_autoptr(DsImageReader) reader = ds_image_reader_new(capture);
+  const DsImageRef ref = after(1);
+  g_autoptr(DsBitmap) bitmap = ds_thumbnail_of_image(reader, &ref, 80, 40, NULL);
+  const guint8 *pixels = g_bytes_get_data(bitmap->pixels, NULL);
+
+  g_assert_cmpuint(pixels[0], ==, 255);
+  g_assert_cmpuint(pixels[(gsize)4 * 20], ==, 0);
+}
+
+static void
 test_a_damaged_blob_spoils_only_its_own_images(Fixture *fixture, gconstpointer data)
 {
   g_object_unref(record_squares(fixture));
@@ -295,6 +313,8 @@ main(int argc, char **argv)
                    test_overlays_count_changes_since_the_clear);
   fixture_add_test("/images/thumbnails-keep-shape-and-pick-out-a-change",
                    test_thumbnails_keep_shape_and_pick_out_a_change);
+  fixture_add_test("/images/a-mask-has-its-alpha-for-a-thumbnail",
+                   test_a_mask_has_its_alpha_for_a_thumbnail);
   fixture_add_test("/images/a-damaged-blob-spoils-only-its-own-images",
                    test_a_damaged_blob_spoils_only_its_own_images);
   fixture_add_test("/images/unread-writes-are-never-passed-off-as-exact",

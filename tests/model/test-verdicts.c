@@ -133,6 +133,20 @@ test_a_target_counts_only_if_it_reaches_the_screen(Fixture *fixture, gconstpoint
   assert_verdict(capture, 7, "unknown");
 }
 
+static void
+test_an_event_outside_the_range_may_read_any_target(Fixture *fixture, gconstpointer data)
+{
+  begin_with_window(fixture);
+  scene_add_image(2, "'kind':'texture'", "color", RGBA8);
+  scene_snapshot(2);
+  scene_paint(2, SCENE_ALL, red);
+  scene_event("draw", CHANGED(2) ",'state':{}");
+  scene_event("draw", "'images':'none','outputs':[" COLOR(1) "],'state':'!Out of range'");
+  g_autoptr(DsCapture) capture = scene_finish();
+
+  assert_verdict(capture, 1, "unknown");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -143,5 +157,7 @@ main(int argc, char **argv)
                    test_blending_over_a_draw_is_not_overwriting_it);
   fixture_add_test("/verdicts/a-target-counts-only-if-it-reaches-the-screen",
                    test_a_target_counts_only_if_it_reaches_the_screen);
+  fixture_add_test("/verdicts/an-event-outside-the-range-may-read-any-target",
+                   test_an_event_outside_the_range_may_read_any_target);
   return g_test_run();
 }

@@ -13,7 +13,7 @@ test('pages', executable('test-pages', 'test-pages.c', dependencies: [views_dep,
   timeout: 120,
 )
 
-inspected_scene = executable('inspected-scene', 'inspected-scene.c',
+inspected_scene = executable('inspected-scene', 'inspected-scene.c', 'viewed-scene.c',
   objects: test_programs[0].extract_objects(
     'harness/draw.c', 'harness/main.c', 'harness/report.c', 'harness/window.c'),
   include_directories: root_inc,
@@ -47,6 +47,13 @@ test('frame-debugger', test_python,
   env: test_env,
   depends: [agent_lib, cli_exe, compiled_schemas, demo_exe, workbench_exe],
   timeout: 900,
+)
+
+test('image-viewer', test_python,
+  args: [files('test_image_viewer.py'), '-v'],
+  env: test_env,
+  depends: [agent_lib, cli_exe, compiled_schemas, inspected_scene, test_programs, workbench_exe],
+  timeout: 600,
 )
 
 test('console', test_python,
