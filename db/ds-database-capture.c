@@ -168,6 +168,9 @@ split_state(const DsNode *record, DsBuffer *rest, DsNode *state)
         memcmp(field.name, "state", field.name_length) == 0) {
       bytes = SQL_BLOB(start, reader.at - start);
       *state = field;
+      /* So that the list of events tells which have none, without a read for each. */
+      if (field.type == DS_NODE_MISSING)
+        ds_buffer_append(rest, start, (gsize)(reader.at - start));
     } else {
       ds_buffer_append(rest, start, (gsize)(reader.at - start));
     }

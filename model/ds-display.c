@@ -110,15 +110,16 @@ ds_display_default(DsAspect aspect, const DsPixelFormat *format)
 {
   gboolean integer = !format->normalized && format->scalar < DS_SCALAR_F16;
   gboolean alpha_only = format->channels == 4 && format->bits[3] && !format->bits[0];
+  gboolean single = aspect != DS_ASPECT_COLOR || format->channels == 1;
+  gboolean real = format->scalar >= DS_SCALAR_F16;
 
   return (DsDisplay){
-      .channels = aspect != DS_ASPECT_COLOR ? DS_CHANNEL_RED
-                  : alpha_only              ? DS_CHANNEL_ALPHA
-                                            : DS_CHANNELS_RGB,
+      .channels = single       ? DS_CHANNEL_RED
+                  : alpha_only ? DS_CHANNEL_ALPHA
+                               : DS_CHANNELS_RGB,
       .white = 1,
-      .auto_fit = aspect != DS_ASPECT_COLOR || integer,
-      .transfer = aspect == DS_ASPECT_COLOR && format->scalar >= DS_SCALAR_F16 ? DS_TRANSFER_ENCODE
-                                                                               : DS_TRANSFER_STORED,
+      .auto_fit = aspect != DS_ASPECT_COLOR || integer || (single && real),
+      .transfer = real && !single ? DS_TRANSFER_ENCODE : DS_TRANSFER_STORED,
   };
 }
 

@@ -41,8 +41,8 @@ DsBitmap *ds_bitmap_new_take(guint width, guint height, guint8 *pixels);
 DsBitmap *ds_bitmap_ref(DsBitmap *self);
 void ds_bitmap_unref(DsBitmap *self);
 
-/* Opaque colour from 0 to 1, with floats taken to be linear light. Depth, stencil and integers are
- * fitted, so that they can be read. */
+/* Opaque colour from 0 to 1, with floats taken to be linear light. An only channel is grey. Depth,
+ * stencil, integers and lone floats (distances, mostly) are fitted, so that they can be read. */
 DsDisplay ds_display_default(DsAspect aspect, const DsPixelFormat *format);
 
 /* NULL for `display` is the default for the image. */

@@ -159,8 +159,8 @@ GArray *ds_session_read_samples(DsSession *self, const DsSeries *series, double 
 gboolean ds_session_summarize(DsSession *self, const DsSeries *series, double from, double to,
                               DsSummary *buckets, guint n_buckets, GError **error);
 
-/* DsValue: the EVENT records in order, links followed, without their `state`. Element i is event
- * i + 1. */
+/* DsValue: the EVENT records in order, links followed, without their `state` unless that is a
+ * missing node. Element i is event i + 1. */
 GPtrArray *ds_session_read_events(DsSession *self, guint capture, GError **error);
 
 /* The `state` of an event, links followed. A missing node if it has none. */

@@ -47,8 +47,11 @@ offer_end_of_pass(DsImagePanel *self)
   const DsEvent *event = ds_selection_get_event_info(get_selection(self));
   gboolean deferred = event && event->images == DS_IMAGES_DEFERRED;
 
+  /* A range of events may end, and so have its images read, before the pass does. */
+  while (deferred && event->images != DS_IMAGES_EXACT && event->number < event->pass->last_event)
+    event = ds_capture_get_event(ds_selection_get_capture(get_selection(self)), event->number + 1);
   ds_text_link_set(self->pass_end, deferred ? _("Go to the End of the Pass") : NULL,
-                   &(DsLinkTarget){.event = deferred ? event->pass->last_event : 0});
+                   &(DsLinkTarget){.event = deferred ? event->number : 0});
 }
 
 /* Takes `picture`. Without one, says what the problem is. */

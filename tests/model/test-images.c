@@ -146,6 +146,17 @@ test_a_mask_has_its_alpha_for_a_thumbnail(Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_a_lone_float_channel_is_fitted_and_grey(void)
+{
+  g_autoptr(DsImage) image = ds_image_new(2, 1, FLOAT32, NULL);
+  memcpy(image->pixels, (float[]){10, 500}, 2 * sizeof(float));
+  g_autoptr(DsBitmap) bitmap = ds_display_convert(image, NULL);
+  const guint8 expected[] = {0, 0, 0, 255, 255, 255, 255, 255};
+
+  g_assert_cmpmem(g_bytes_get_data(bitmap->pixels, NULL), 8, expected, 8);
+}
+
+static void
 test_a_damaged_blob_spoils_only_its_own_images(Fixture *fixture, gconstpointer data)
 {
   g_object_unref(record_squares(fixture));
@@ -315,6 +326,8 @@ main(int argc, char **argv)
                    test_thumbnails_keep_shape_and_pick_out_a_change);
   fixture_add_test("/images/a-mask-has-its-alpha-for-a-thumbnail",
                    test_a_mask_has_its_alpha_for_a_thumbnail);
+  g_test_add_func("/images/a-lone-float-channel-is-fitted-and-grey",
+                  test_a_lone_float_channel_is_fitted_and_grey);
   fixture_add_test("/images/a-damaged-blob-spoils-only-its-own-images",
                    test_a_damaged_blob_spoils_only_its_own_images);
   fixture_add_test("/images/unread-writes-are-never-passed-off-as-exact",

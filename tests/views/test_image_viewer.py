@@ -20,6 +20,9 @@ class ImageViewerTest(ui.TestCase):
     def view(self, session):
         self.desktop.hover((0, 0))
         self.workbench = self.open(session)
+        self.find_viewer()
+
+    def find_viewer(self):
         self.viewer = self.workbench.panel("Image")
         self.canvas = self.workbench.find("Image Canvas", within=self.viewer)
 
@@ -39,7 +42,9 @@ class ImageViewerTest(ui.TestCase):
         self.expect("^100%$")
 
         self.workbench.activate("open-file", self.record(SCENE, "odd_values"))
-        self.expect("80×48 RGBA32F")
+        self.workbench.find("odd_values.drawscope", "label")
+        self.workbench.wait_state("select-event", 6)
+        self.find_viewer()
         self.expect("^[2-9]00%$")  # fitted again
         self.desktop.click(self.canvas.point(), button=2)
         self.desktop.press("o", "o", "o")
