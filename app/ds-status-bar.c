@@ -39,6 +39,13 @@ read_overview(gpointer session, GCancellable *cancellable, GError **error)
   return ds_run_overview_read(session, error);
 }
 
+/* For choosing a plural. A mean that was not measured is NaN. */
+static gulong
+to_count(double mean)
+{
+  return mean > 0 ? (gulong)fmin(round(mean), G_MAXINT) : 0;
+}
+
 static void
 show_overview(gpointer owner, gpointer request, gpointer result, const GError *error)
 {
@@ -49,14 +56,17 @@ show_overview(gpointer owner, gpointer request, gpointer result, const GError *e
   if (overview != NULL && overview->frames > 0) {
     g_autofree char *rate =
         isnan(overview->rate) ? g_strdup("—") : g_strdup_printf("%.1f", overview->rate);
-    g_autofree char *draws = ds_series_format(round(overview->draws), "");
-    g_autofree char *primitives = ds_series_format(round(overview->primitives), "");
+    g_autofree char *n_draws = ds_series_format(round(overview->draws), "");
+    g_autofree char *n_primitives = ds_series_format(round(overview->primitives), "");
+    g_autofree char *draws =
+        g_strdup_printf(ngettext("%s draw", "%s draws", to_count(overview->draws)), n_draws);
+    g_autofree char *primitives = g_strdup_printf(
+        ngettext("%s primitive", "%s primitives", to_count(overview->primitives)), n_primitives);
     g_autofree char *elapsed = ds_timeline_format_time(overview->seconds, 1);
 
-    /* Translators: the last %s is the time since recording began. */
-    text = g_strdup_printf(overview->recent
-                               ? _("%s fps · %s draws · %s primitives · %s")
-                               : _("Mean of the run: %s fps · %s draws · %s primitives · %s"),
+    /* Translators: the rate, the draws, the primitives and the time since recording began. */
+    text = g_strdup_printf(overview->recent ? _("%s fps · %s · %s · %s")
+                                            : _("Mean of the run: %s fps · %s · %s · %s"),
                            rate, draws, primitives, elapsed);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->figures),
                                 overview->recent ? _("Means per frame over the last two seconds")

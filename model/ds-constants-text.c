@@ -16,15 +16,6 @@ append_number(GString *text, const DsConstant *self, guint index)
     ds_number_append(text, self->values[index], self->scalar);
 }
 
-char *
-ds_constant_format_number(const DsConstant *self, guint column, guint row)
-{
-  GString *text = g_string_new(NULL);
-  if (self->values && column < self->columns && row < self->rows)
-    append_number(text, self, column * self->rows + row);
-  return g_string_free(text, FALSE);
-}
-
 static void
 append_column(GString *text, const DsConstant *self, guint column)
 {

@@ -60,8 +60,7 @@ void ds_constant_unref(DsConstant *self);
  * it is no uniform. */
 DsConstant *ds_constant_lookup(DsConstant *root, const char *expression);
 
-/* One number of it; its value on one line; and its declarations with values, for the clipboard. */
-char *ds_constant_format_number(const DsConstant *self, guint column, guint row);
+/* Its value on one line, and its declarations with values, for the clipboard. */
 char *ds_constant_format_value(const DsConstant *self);
 char *ds_constant_to_text(const DsConstant *self);
 

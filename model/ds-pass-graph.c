@@ -108,18 +108,6 @@ ds_pass_graph_new(DsCapture *capture)
   return tracker.feeds;
 }
 
-guint
-ds_pass_graph_get_depth(GArray *feeds, guint pass)
-{
-  g_autofree guint *depths = g_new0(guint, (gsize)pass + 1);
-
-  for (guint i = 0; i < feeds->len && g_array_index(feeds, DsFeed, i).to <= pass; i++) {
-    const DsFeed *feed = &g_array_index(feeds, DsFeed, i);
-    depths[feed->to] = MAX(depths[feed->to], depths[feed->from] + 1);
-  }
-  return depths[pass];
-}
-
 const char *
 ds_feed_kind_to_string(DsFeedKind kind)
 {

@@ -22,9 +22,6 @@ typedef struct {
 /* Returns DsFeeds in order of `to`, one for each pair of passes and resource. Does not block. */
 GArray *ds_pass_graph_new(DsCapture *capture);
 
-/* The length of the longest chain of feeds that leads to a pass: its column in a drawing. */
-guint ds_pass_graph_get_depth(GArray *feeds, guint pass);
-
 /* "sampled", "copied", "continued" or "buffer". */
 const char *ds_feed_kind_to_string(DsFeedKind kind);
 

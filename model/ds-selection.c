@@ -280,12 +280,6 @@ ds_selection_set_view(DsSelection *self, const DsView *view)
 }
 
 void
-ds_selection_view_input(DsSelection *self, int unit)
-{
-  ds_selection_set_view(self, &(DsView){.kind = DS_VIEW_INPUT, .unit = unit});
-}
-
-void
 ds_selection_view_resource(DsSelection *self, guint64 resource)
 {
   ds_selection_set_view(self, &(DsView){.kind = DS_VIEW_RESOURCE, .resource = resource});

@@ -53,7 +53,7 @@ test_passes_are_named_and_linked(Fixture *fixture, gconstpointer data)
   g_assert_cmpuint(feeds->len, ==, 2);
   g_assert_cmpuint(g_array_index(feeds, DsFeed, 0).kind, ==, DS_FEED_SAMPLED);
   g_assert_cmpuint(g_array_index(feeds, DsFeed, 0).event, ==, 4);
-  g_assert_cmpuint(ds_pass_graph_get_depth(feeds, 3), ==, 2);
+  g_assert_cmpuint(g_array_index(feeds, DsFeed, 1).to, ==, 3);
 }
 
 static void
@@ -127,7 +127,7 @@ test_the_view_follows_the_event_unless_pinned(Fixture *fixture, gconstpointer da
   g_assert_cmpuint(get_viewed(selection, 2), ==, 2);
   g_assert_cmpuint(get_viewed(selection, 3), ==, 3);
   g_assert_cmpuint(get_viewed(selection, 99), ==, 1);
-  ds_selection_view_input(selection, 1);
+  ds_selection_set_view(selection, &(DsView){.kind = DS_VIEW_INPUT, .unit = 1});
   g_assert_cmpuint(get_viewed(selection, 4), ==, 2);
   g_assert_cmpuint(get_viewed(selection, 5), ==, 0);
   ds_selection_open_resource(selection, 3);

@@ -133,7 +133,8 @@ test_constants_form_a_typed_tree(void)
   g_assert_cmpuint(ds_constant_lookup(root, "weights")->flags, ==,
                    DS_CONSTANT_NAN | DS_CONSTANT_INFINITE);
   g_assert_cmpuint(ds_constant_lookup(root, "albedo")->resource, ==, 9);
-  assert_text(ds_constant_format_number(ds_constant_lookup(root, "camera.turn"), 1, 0), "3");
+  const DsConstant *turn = ds_constant_lookup(root, "camera.turn");
+  g_assert_cmpfloat(turn->values[turn->rows], ==, 3);
   g_assert_null(ds_constant_lookup(root, "far"));
   g_assert_null(ds_constant_lookup(root, "light"));
 }
