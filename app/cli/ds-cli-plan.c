@@ -13,6 +13,7 @@ ds_plan_options_clear(DsPlanOptions *options)
   g_strfreev(options->counter);
   g_strfreev(options->trigger);
   g_free(options->trigger_limit);
+  ds_hud_options_clear(&options->hud);
   ds_watch_clear(&options->watch);
   g_free(options->frames);
   g_free(options->seconds);
@@ -117,6 +118,8 @@ parse_watch(DsPlanOptions *options, const DsCaptureRequest *request, GError **er
   guint64 limit = 1;
 
   options->watch.counters = ds_cli_split_ids(options->counter);
+  options->watch.hud = options->hud.on ? DS_SWITCH_ON : DS_SWITCH_KEEP;
+  options->watch.hud_counters = ds_cli_split_ids(options->hud.counters);
   if (options->trigger_limit && !options->trigger) {
     ds_cli_fail(error, _("--trigger-limit needs --trigger"));
     return FALSE;

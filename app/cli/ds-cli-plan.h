@@ -1,7 +1,7 @@
 /* The options that say what to record, and the plan that they make. */
 #pragma once
 
-#include "app/cli/ds-cli.h"
+#include "app/cli/ds-cli-hud.h"
 #include "model/ds-target.h"
 
 G_BEGIN_DECLS
@@ -11,6 +11,7 @@ typedef struct {
   GStrv frame, counter, trigger;
   char *frames, *seconds, *level, *burst, *events, *budget, *delimiter, *trigger_limit;
   gboolean force_source;
+  DsHudOptions hud;
   GArray *captures; /* these back the plan */
   DsWatch watch;
 } DsPlanOptions;

@@ -344,6 +344,7 @@ ds_cli_record(DsCli *cli, GError **error)
      N_("What ends a frame: present (the default), finish, flush, clear, marker or exit"), N_("NAME")},
     {"force-source", 0, 0, G_OPTION_ARG_NONE, &options.force_source,
      N_("Refuse program binaries, so that shaders are compiled from source"), NULL},
+    DS_HUD_OPTION_ENTRIES(options.hud),
     G_OPTION_ENTRY_NULL,
   };
   /* clang-format on */
@@ -351,6 +352,7 @@ ds_cli_record(DsCli *cli, GError **error)
   if (!ds_cli_parse(cli, entries, 0, DS_CLI_PROGRAM, error) ||
       !ds_cli_parse_target(target, error) ||
       !ds_cli_parse_number("--pid", pid_text, 1, G_MAXINT, &pid, error) ||
+      !ds_hud_options_apply(&options.hud, pid == 0, error) ||
       !ds_plan_options_parse(&options, &plan, error))
     return DS_EXIT_ERROR;
   if (!path || !*path)

@@ -11,6 +11,7 @@ cli_sources = files(
   'ds-cli-export.c',
   'ds-cli-geometry.c',
   'ds-cli-history.c',
+  'ds-cli-hud.c',
   'ds-cli-image.c',
   'ds-cli-info.c',
   'ds-cli-json.c',

@@ -4,6 +4,7 @@
 #include "model/codec/ds-tree.h"
 #include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-process.h"
+#include "remote/agent/hud/ds-painter.h"
 #include "remote/agent/link/ds-log.h"
 #include "remote/agent/link/ds-outbox.h"
 #include "remote/agent/track/ds-count.h"
@@ -85,6 +86,7 @@ retire(DsContext *context)
   ds_namespace_unref(context->own);
   ds_buffer_clear(&context->creation);
   ds_buffer_clear(&context->record);
+  free(context->painter);
   *context = (DsContext){.next = context->next,
                          .tally = context->tally,
                          .tally_reported = context->tally_reported,
@@ -146,6 +148,7 @@ ds_context_destroyed(const DsWindowSystem *system, void *display, void *handle)
     free(context->helper);
     context->helper = NULL;
     context->helper_failed = true;
+    ds_painter_release(context);
     context->is_destroyed = true;
     if (!context->is_current)
       retire(context);

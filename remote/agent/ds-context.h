@@ -11,6 +11,7 @@
 #define DS_N_HELPER_PROGRAMS 32
 
 typedef struct DsContext DsContext;
+typedef struct DsPainter DsPainter;
 
 typedef struct DsSurface {
   struct DsSurface *next;
@@ -91,6 +92,7 @@ struct DsContext {
   bool is_destroyed; /* it lives on until it is no longer current */
   DsContext *helper;
   bool helper_failed;
+  DsPainter *painter; /* of the heads-up display */
 
   /* Of a helper: */
   DsContext *owner;

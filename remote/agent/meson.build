@@ -5,7 +5,8 @@ generated = custom_target('gl',
   command: [python, '-B', '@INPUT0@', '@INPUT1@', '@OUTDIR@'],
 )
 
-agent_args = ['-include', meson.current_source_dir() / 'util/ds-glibc.h']
+# Without errno a square root is one instruction, so the agent needs no libm.
+agent_args = ['-fno-math-errno', '-include', meson.current_source_dir() / 'util/ds-glibc.h']
 agent_link_args = [
   '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
   '-Wl,-z,now',
@@ -61,6 +62,13 @@ agent_lib = shared_library('drawscope-agent',
   'hardware/ds-naming.c',
   'hardware/ds-nvml.c',
   'hardware/ds-probes.c',
+  'hud/ds-canvas.c',
+  'hud/ds-font.c',
+  'hud/ds-graphs.c',
+  'hud/ds-hud.c',
+  'hud/ds-painter.c',
+  'hud/ds-panels.c',
+  'hud/ds-x11-keys.c',
   'images/ds-format.c',
   'images/ds-helper.c',
   'images/ds-image.c',

@@ -19,6 +19,11 @@
                                           */
 #define DS_ENV_LAUNCH "DRAWSCOPE_LAUNCH" /* "HOSTPID-ANYTHING": wait for that host's START */
 
+/* Its heads-up display: 1 to draw it, the ids that it graphs, and its activation key. */
+#define DS_ENV_HUD "DRAWSCOPE_HUD"
+#define DS_ENV_HUD_COUNTERS "DRAWSCOPE_HUD_COUNTERS"
+#define DS_ENV_HUD_KEY "DRAWSCOPE_HUD_KEY"
+
 /* These structures travel as they are: little-endian, unpadded, text padded with NULs. The magic
  * and the version open both halves of the handshake in every version of the protocol. */
 

@@ -8,6 +8,7 @@
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/ds-process.h"
 #include "remote/agent/ds-program-api.h"
+#include "remote/agent/hud/ds-hud.h"
 #include "remote/agent/link/ds-log.h"
 #include "remote/agent/link/ds-outbox.h"
 #include "remote/agent/track/ds-track.h"
@@ -38,6 +39,7 @@ configure(const DsNode *command)
     ds_delimiter_set((DsDelimiter)delimiter);
   if (force_source >= 0)
     ds_track_force_source(force_source);
+  ds_hud_configure(command);
   ds_measure_configure(command);
 }
 
@@ -104,4 +106,5 @@ ds_commands_host_left(void)
   ds_measure_host_left();
   ds_delimiter_set(DS_DELIMITER_PRESENT);
   ds_track_force_source(false);
+  ds_hud_host_left();
 }

@@ -1,6 +1,7 @@
 /* The EGL functions that the agent wraps. The few types and values that it needs are declared here,
  * so that it builds with no EGL headers. */
 #include "remote/agent/counters/ds-clock.h"
+#include "remote/agent/hud/ds-hud.h"
 #include "remote/agent/platform/ds-window-call.h"
 #include "remote/agent/track/ds-track.h"
 
@@ -193,13 +194,15 @@ wrap_eglSwapBuffers(void *display, void *surface)
 static unsigned
 wrap_eglSwapBuffersWithDamageKHR(void *display, void *surface, const int32_t *rects, int32_t count)
 {
-  PRESENT(eglSwapBuffersWithDamageKHR, display, surface, rects, count);
+  PRESENT(eglSwapBuffersWithDamageKHR, display, surface, rects,
+          ds_hud_damages_window() ? 0 : count);
 }
 
 static unsigned
 wrap_eglSwapBuffersWithDamageEXT(void *display, void *surface, const int32_t *rects, int32_t count)
 {
-  PRESENT(eglSwapBuffersWithDamageEXT, display, surface, rects, count);
+  PRESENT(eglSwapBuffersWithDamageEXT, display, surface, rects,
+          ds_hud_damages_window() ? 0 : count);
 }
 
 static unsigned

@@ -1,5 +1,6 @@
 /* On Linux the agent exports no GL name. It rewrites the relocations through which the program's
  * objects reach GL and dlsym(), and leaves the GL libraries themselves alone. */
+#include "remote/agent/hud/ds-x11-keys.h"
 #include "remote/agent/platform/ds-elf.h"
 #include "remote/agent/platform/ds-platform.h"
 #include "remote/agent/util/ds-map.h"
@@ -57,7 +58,8 @@ static unsigned long long scanned_adds, scanned_subs;
 static bool
 find_hook(const char *name, DsHook *hook)
 {
-  static const DsHook *const tables[] = {ds_egl_hooks, ds_glx_hooks, ds_exit_hooks};
+  static const DsHook *const tables[] = {ds_egl_hooks, ds_glx_hooks, ds_x11_key_hooks,
+                                         ds_exit_hooks};
   if (!strchr("geX_", name[0]))
     return false;
 

@@ -1,4 +1,4 @@
-foreach name : ['control', 'counters', 'coverage', 'data', 'disturbance', 'hardware',
+foreach name : ['control', 'counters', 'coverage', 'data', 'disturbance', 'hardware', 'hud',
                 'images', 'loading']
   test('agent-' + name, test_python,
     args: [files('test_' + name + '.py'), '-v'],

@@ -172,7 +172,7 @@ class Library(unittest.TestCase):
         needed = set(re.findall(r"\(NEEDED\).*\[(.*)\]", self.readelf("--dynamic")))
         others = {name for name in needed if not name.startswith("ld-linux")}
         # Before glibc 2.34, dlsym and the thread functions were in libraries of their own.
-        self.assertEqual(others - {"libm.so.6"}, {"libc.so.6", "libdl.so.2", "libpthread.so.0"})
+        self.assertEqual(others, {"libc.so.6", "libdl.so.2", "libpthread.so.0"})
 
     def test_needs_nothing_newer_than_glibc_2_28(self):
         symbols = re.findall(r"(\w+)@GLIBC_(\S+)", self.readelf("--dyn-syms"))
