@@ -5,6 +5,7 @@
 #include "app/ds-application.h"
 #include "app/ds-start-page.h"
 #include "app/ds-window-private.h"
+#include "model/ds-dashboard.h"
 
 G_DEFINE_FINAL_TYPE(DsWindow, ds_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -65,6 +66,7 @@ ds_window_sync(DsWindow *self)
   ds_capture_button_set_busy(self->capture_button,
                              target != NULL && ds_target_get_state(target) == DS_TARGET_CAPTURING);
   ds_status_bar_set_target(self->status_bar, target);
+  ds_dashboard_set_target(ds_dashboard_get(self->selection), target);
   sync_waiting_page(self, target);
   sync_titles(self, has_content);
   ds_window_sync_actions(self);
@@ -282,6 +284,7 @@ ds_window_init(DsWindow *self)
 
   gtk_widget_init_template(GTK_WIDGET(self));
   self->selection = ds_selection_new();
+  ds_dashboard_set_settings(ds_dashboard_get(self->selection), ds_settings());
   ds_dock_create_panels(self->dock, self->selection);
   ds_status_bar_set_selection(self->status_bar, self->selection);
   gtk_popover_menu_add_child(

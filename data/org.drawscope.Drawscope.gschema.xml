@@ -22,6 +22,18 @@
       <default>{}</default>
       <summary>The panel layout of each mode that the user has changed</summary>
     </key>
+    <key name="graphs" type="s">
+      <default>''</default>
+      <summary>The graphs that a new recording starts with, or nothing for the default ones</summary>
+    </key>
+    <key name="graph-sets" type="a{ss}">
+      <default>{}</default>
+      <summary>Sets of graphs, by name</summary>
+    </key>
+    <key name="session-graphs" type="a{ss}">
+      <default>{}</default>
+      <summary>The graphs last used with recent sessions, by the UUID of their first run</summary>
+    </key>
     <key name="recent-sessions" type="aay">
       <default>[]</default>
       <summary>Recent session files, newest first</summary>

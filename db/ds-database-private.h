@@ -102,7 +102,7 @@ DsUniformIndex *ds_uniform_index_new(void);
 void ds_uniform_index_free(DsUniformIndex *index);
 char *ds_database_index_uniforms(DsDatabase *self, DsUniformIndex *index, const DsNode *state);
 
-/* ds-database-samples.c and ds-database-series.c; the last two lock. */
+/* ds-database-samples.c and ds-database-series.c; the last three lock. */
 #define DS_CHUNK_FRAMES 64
 #define DS_SUMMARY_FAN_OUT 8
 #define DS_SUMMARY_LEVELS 6
@@ -114,6 +114,7 @@ GArray *ds_database_read_samples(DsSession *session, const DsSeries *series, dou
                                  GError **error);
 gboolean ds_database_summarize(DsSession *session, const DsSeries *series, double from, double to,
                                DsSummary *buckets, guint n_buckets, GError **error);
+double ds_database_find_frame(DsSession *session, guint run, guint surface, guint64 frame);
 
 /* ds-database-read.c */
 void ds_database_session_init(DsSessionInterface *iface);

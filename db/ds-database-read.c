@@ -528,6 +528,7 @@ ds_database_session_init(DsSessionInterface *iface)
   iface->write_setting = write_setting;
   iface->read_samples = ds_database_read_samples;
   iface->summarize = ds_database_summarize;
+  iface->find_frame = ds_database_find_frame;
   iface->read_events = read_events;
   iface->read_state = read_state;
   iface->read_resources = read_resources;

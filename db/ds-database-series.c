@@ -154,3 +154,48 @@ ds_database_summarize(DsSession *session, const DsSeries *series, double from, d
   add_level(&query, DS_SUMMARY_LEVELS - 1, 0, G_MAXINT32);
   return ds_database_unlock(self, error);
 }
+
+static double
+find_in_chunk(DsSql *sql, guint run, guint surface, gint64 position, guint64 frame)
+{
+  Chunk chunk;
+  sqlite3_stmt *row = ds_sql_query(
+      sql,
+      "SELECT times, NULL, frames FROM frame_chunk WHERE run = ? AND surface = ? AND chunk = ?",
+      SQL_INT(run), SQL_INT(surface), SQL_INT(position));
+
+  if (!ds_sql_next(sql, row) || !parse_chunk(sql, row, &chunk))
+    return NAN;
+  int count =
+      ds_numbers_parse((const char *)sqlite3_column_text(row, 2), chunk.frames, DS_CHUNK_FRAMES);
+  for (int i = 0; i < MIN(count, (int)chunk.count); i++)
+    if (chunk.frames[i] >= (double)frame)
+      return chunk.times[i];
+  return NAN;
+}
+
+double
+ds_database_find_frame(DsSession *session, guint run, guint surface, guint64 frame)
+{
+  DsDatabase *self = DS_DATABASE(session);
+  double time = NAN;
+
+  ds_database_lock(self);
+  ds_database_flush(self);
+  gint64 high =
+      ds_sql_run(&self->sql, "SELECT max(chunk) FROM frame_chunk WHERE run = ? AND surface = ?",
+                 SQL_INT(run), SQL_INT(surface));
+  high = MIN(high, MAX_POSITION);
+  for (gint64 low = 0; low <= high;) {
+    gint64 middle = low + (high - low) / 2;
+    double found = find_in_chunk(&self->sql, run, surface, middle, frame);
+    if (isnan(found)) {
+      low = middle + 1;
+    } else {
+      time = found;
+      high = middle - 1;
+    }
+  }
+  ds_database_unlock(self, NULL);
+  return time;
+}

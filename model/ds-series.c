@@ -34,10 +34,15 @@ ds_series_summarize(const double *values, gsize n_values)
     }
   }
   if (count == 0)
-    return (DsSeriesSummary){0, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    return (DsSeriesSummary){0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
 
   double last = sorted[count - 1];
   qsort(sorted, count, sizeof *sorted, compare_doubles);
+
+  gsize n_highest = MAX(count / 100, 1);
+  double highest = 0;
+  for (gsize i = count - n_highest; i < count; i++)
+    highest += sorted[i];
   return (DsSeriesSummary){
       .count = count,
       .minimum = sorted[0],
@@ -47,6 +52,7 @@ ds_series_summarize(const double *values, gsize n_values)
       .p95 = percentile(sorted, count, 0.95),
       .p99 = percentile(sorted, count, 0.99),
       .last = last,
+      .highest_percent = highest / (double)n_highest,
   };
 }
 
@@ -70,6 +76,8 @@ ds_series_format(double value, const char *unit)
 
   if (!isfinite(value))
     return g_strdup("—");
+  if (g_strcmp0(unit, "ms") == 0 && fabs(value) >= 10000)
+    return ds_series_format(value / 1000, "s");
   if (!measure && (bytes || fabs(value) >= 10000))
     for (; fabs(value) >= 999.5 && prefix + 1 < G_N_ELEMENTS(prefixes); prefix++)
       value /= 1000;

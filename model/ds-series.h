@@ -10,6 +10,7 @@ typedef struct {
   gsize count;
   double minimum, maximum, mean, median, p95, p99;
   double last;
+  double highest_percent; /* the mean of the greatest 1 %, which is at least one value */
 } DsSeriesSummary;
 
 DsSeriesSummary ds_series_summarize(const double *values, gsize n_values);

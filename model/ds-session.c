@@ -69,6 +69,12 @@ ds_session_summarize(DsSession *self, const DsSeries *series, double from, doubl
   return DS_SESSION_GET_IFACE(self)->summarize(self, series, from, to, buckets, n_buckets, error);
 }
 
+double
+ds_session_find_frame(DsSession *self, guint run, guint surface, guint64 frame)
+{
+  return DS_SESSION_GET_IFACE(self)->find_frame(self, run, surface, frame);
+}
+
 GPtrArray *
 ds_session_read_events(DsSession *self, guint capture, GError **error)
 {

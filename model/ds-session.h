@@ -119,6 +119,7 @@ struct _DsSessionInterface {
                           GError **error);
   gboolean (*summarize)(DsSession *self, const DsSeries *series, double from, double to,
                         DsSummary *buckets, guint n_buckets, GError **error);
+  double (*find_frame)(DsSession *self, guint run, guint surface, guint64 frame);
   GPtrArray *(*read_events)(DsSession *self, guint capture, GError **error);
   DsValue *(*read_state)(DsSession *self, guint capture, guint event, GError **error);
   GPtrArray *(*read_resources)(DsSession *self, guint capture, GError **error);
@@ -158,6 +159,9 @@ GArray *ds_session_read_samples(DsSession *self, const DsSeries *series, double 
  * Where a bucket holds many frames, a value may count for the bucket next to its own. */
 gboolean ds_session_summarize(DsSession *self, const DsSeries *series, double from, double to,
                               DsSummary *buckets, guint n_buckets, GError **error);
+
+/* When the surface's first frame with this number or a later one ended; NaN if there is none. */
+double ds_session_find_frame(DsSession *self, guint run, guint surface, guint64 frame);
 
 /* DsValue: the EVENT records in order, links followed, without their `state` unless that is a
  * missing node. Element i is event i + 1. */

@@ -54,17 +54,25 @@ estimate_frames(const DsRunInfo *run, guint surface, double span)
 }
 
 DsTimeline *
+ds_timeline_new(void)
+{
+  DsTimeline *self = g_new0(DsTimeline, 1);
+
+  self->points = g_array_new(FALSE, FALSE, sizeof(DsTimelinePoint));
+  return self;
+}
+
+DsTimeline *
 ds_timeline_read(DsSession *session, const DsRunInfo *run, const DsSeries *series, double from,
                  double to, guint columns, GError **error)
 {
-  g_autoptr(DsTimeline) self = g_new0(DsTimeline, 1);
+  g_autoptr(DsTimeline) self = ds_timeline_new();
   double width = exp2(ceil(log2((to - from) / MAX(columns, 1))));
   double start = floor(from / width) * width;
   guint count = MAX(columns, 1) + 2;
   g_autofree DsSummary *buckets = g_new0(DsSummary, count);
   guint64 measured = 0;
 
-  self->points = g_array_new(FALSE, FALSE, sizeof(DsTimelinePoint));
   if (!isfinite(start) || !isfinite(start + width * count) || !(width > 0))
     return g_steal_pointer(&self);
   if (!ds_session_summarize(session, series, start, start + width * count, buckets, count, error))
@@ -131,10 +139,11 @@ ds_timeline_format_time(double seconds, double step)
   return g_strdup_printf("%d:%0*.*f", minutes, width, decimals, fmod(rounded, 60));
 }
 
-static double
-read_mean(DsSession *session, const DsRunInfo *run, const char *id, double from)
+double
+ds_surface_read_mean(DsSession *session, const DsRunInfo *run, const DsSurfaceInfo *surface,
+                     const char *id)
 {
-  const DsSurfaceInfo *surface = &g_array_index(run->surfaces, DsSurfaceInfo, 0);
+  double from = run->live ? surface->last_time - RECENT_SECONDS : 0;
   int counter = ds_run_info_find_counter(run, id);
   DsSeries series = {run->number, surface->surface, (guint)counter};
   DsSummary summary = {0};
@@ -144,6 +153,13 @@ read_mean(DsSession *session, const DsRunInfo *run, const char *id, double from)
       summary.count == 0)
     return NAN;
   return summary.sum / (double)summary.count;
+}
+
+double
+ds_surface_read_rate(DsSession *session, const DsRunInfo *run, const DsSurfaceInfo *surface)
+{
+  return run->live ? 1000 / ds_surface_read_mean(session, run, surface, "frame_time")
+                   : ds_surface_info_get_rate(surface);
 }
 
 static DsRunInfo *
@@ -176,12 +192,11 @@ ds_run_overview_read(DsSession *session, GError **error)
     self->renderer =
         g_strdup(ds_value_get_string(run->contexts->pdata[run->contexts->len - 1], "renderer"));
   if (run->surfaces->len > 0) {
-    double last = g_array_index(run->surfaces, DsSurfaceInfo, 0).last_time;
-    double from = run->live ? last - RECENT_SECONDS : 0;
+    const DsSurfaceInfo *surface = &g_array_index(run->surfaces, DsSurfaceInfo, 0);
 
-    self->rate = 1000 / read_mean(session, run, "frame_time", from);
-    self->draws = read_mean(session, run, "draw_calls", from);
-    self->primitives = read_mean(session, run, "primitives", from);
+    self->rate = ds_surface_read_rate(session, run, surface);
+    self->draws = ds_surface_read_mean(session, run, surface, "draw_calls");
+    self->primitives = ds_surface_read_mean(session, run, surface, "primitives");
   }
   return self;
 }

@@ -17,6 +17,8 @@ typedef struct {
   DsSummary summary; /* of all the points */
 } DsTimeline;
 
+DsTimeline *ds_timeline_new(void);
+
 /* Gives about `columns` points at most for a span of time, so its cost does not grow with the span.
  * Columns keep their place in time as the span slides. Blocks. */
 DsTimeline *ds_timeline_read(DsSession *session, const DsRunInfo *run, const DsSeries *series,
@@ -29,6 +31,12 @@ const DsTimelinePoint *ds_timeline_get_last(const DsTimeline *self);
 
 /* Such as "1:05" or "1:02:03", with as many decimals as tell apart times that are `step` apart. */
 char *ds_timeline_format_time(double seconds, double step);
+
+/* A counter's mean, and the frames per second: over the last two seconds of a live run, and
+ * otherwise over all of it. NaN if it was not measured. They block. */
+double ds_surface_read_mean(DsSession *session, const DsRunInfo *run, const DsSurfaceInfo *surface,
+                            const char *id);
+double ds_surface_read_rate(DsSession *session, const DsRunInfo *run, const DsSurfaceInfo *surface);
 
 /* The main surface of the run that is being recorded, or else of the session's main run. Figures
  * are NaN where they were not measured. */

@@ -8,7 +8,7 @@
 /* A scrolling graph slides the picture that it has, and draws a new one only for new points. */
 typedef struct {
   DsChartLayer layer;
-  GdkRGBA color;
+  DsSeriesStyle style;
   const DsTimeline *timeline;
   GskRenderNode *picture;
   DsChartView picture_view;
@@ -16,8 +16,15 @@ typedef struct {
 
 typedef struct {
   DsChartLayer layer;
-  GArray *marks;
+  DsDashboard *dashboard;
 } MarksLayer;
+
+GdkRGBA
+ds_color_from_rgb(guint32 color)
+{
+  return (GdkRGBA){(float)(color >> 16 & 255) / 255, (float)(color >> 8 & 255) / 255,
+                   (float)(color & 255) / 255, 1};
+}
 
 static void
 line_to(cairo_t *cr, const DsChartView *view, double time, double value)
@@ -26,22 +33,26 @@ line_to(cairo_t *cr, const DsChartView *view, double time, double value)
 }
 
 static void
-draw_stretch(cairo_t *cr, const DsChartView *view, const GdkRGBA *color,
+draw_stretch(cairo_t *cr, const DsChartView *view, const DsSeriesStyle *style,
              const DsTimelinePoint *points, guint count)
 {
-  for (guint i = 0; i < count; i++)
-    line_to(cr, view, points[i].time, points[i].mean);
-  line_to(cr, view, points[count - 1].time, 0);
-  line_to(cr, view, points[0].time, 0);
-  cairo_set_source_rgba(cr, color->red, color->green, color->blue, 0.15);
-  cairo_fill(cr);
+  GdkRGBA color = ds_color_from_rgb(style->color);
+
+  if (style->filled) {
+    for (guint i = 0; i < count; i++)
+      line_to(cr, view, points[i].time, points[i].mean);
+    line_to(cr, view, points[count - 1].time, 0);
+    line_to(cr, view, points[0].time, 0);
+    cairo_set_source_rgba(cr, color.red, color.green, color.blue, 0.12);
+    cairo_fill(cr);
+  }
 
   if (points[0].frame == 0) {
     for (guint i = 0; i < count; i++)
       line_to(cr, view, points[i].time, points[i].max);
     for (guint i = count; i-- > 0;)
       line_to(cr, view, points[i].time, points[i].min);
-    cairo_set_source_rgba(cr, color->red, color->green, color->blue, 0.35);
+    cairo_set_source_rgba(cr, color.red, color.green, color.blue, 0.25);
     cairo_fill_preserve(cr);
     cairo_set_line_width(cr, 1);
     cairo_stroke(cr);
@@ -51,33 +62,45 @@ draw_stretch(cairo_t *cr, const DsChartView *view, const GdkRGBA *color,
   line_to(cr, view, points[0].time, points[0].mean);
   for (guint i = 0; i < count; i++)
     line_to(cr, view, points[i].time, points[i].mean);
-  gdk_cairo_set_source_rgba(cr, color);
+  gdk_cairo_set_source_rgba(cr, &color);
   cairo_set_line_width(cr, count == 1 ? 2 * LINE_WIDTH : LINE_WIDTH);
   cairo_stroke(cr);
 }
 
+/* A texture, since a cairo node would be drawn again at every step of the scrolling. */
 static GskRenderNode *
-draw_picture(SeriesLayer *self, const DsChartView *view)
+draw_picture(SeriesLayer *self, const DsChartView *view, int scale)
 {
   const DsTimelinePoint *points = &g_array_index(self->timeline->points, DsTimelinePoint, 0);
   guint count = self->timeline->points->len;
   graphene_rect_t bounds = view->plot;
-  GskRenderNode *node;
-  cairo_t *cr;
 
   graphene_rect_inset(&bounds, -ceilf(view->plot.size.width / 8), -2);
-  node = gsk_cairo_node_new(&bounds);
-  cr = gsk_cairo_node_get_draw_context(node);
+  int width = (int)bounds.size.width * scale;
+  int height = (int)bounds.size.height * scale;
+  gsize stride = (gsize)width * 4;
+  guchar *pixels = g_malloc0(stride * height);
+  cairo_surface_t *surface =
+      cairo_image_surface_create_for_data(pixels, CAIRO_FORMAT_ARGB32, width, height, (int)stride);
+  cairo_t *cr = cairo_create(surface);
+
+  cairo_scale(cr, scale, scale);
+  cairo_translate(cr, -bounds.origin.x, -bounds.origin.y);
   cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
   cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
   for (guint start = 0, end = 0; start < count; start = end + 1) {
     for (end = start; end < count && !isnan(points[end].mean);)
       end++;
     if (end > start)
-      draw_stretch(cr, view, &self->color, points + start, end - start);
+      draw_stretch(cr, view, &self->style, points + start, end - start);
   }
   cairo_destroy(cr);
-  return node;
+  cairo_surface_destroy(surface);
+
+  g_autoptr(GBytes) bytes = g_bytes_new_take(pixels, stride * height);
+  g_autoptr(GdkTexture) texture =
+      gdk_memory_texture_new(width, height, GDK_MEMORY_DEFAULT, bytes, stride);
+  return gsk_texture_node_new(texture, &bounds);
 }
 
 static gboolean
@@ -102,56 +125,62 @@ append_pill(GtkSnapshot *snapshot, const GdkRGBA *color, const graphene_rect_t *
 
 static void
 snapshot_series(DsChartLayer *layer, GtkWidget *chart, GtkSnapshot *snapshot,
-                const DsChartView *view)
+                const DsChartView *chart_view)
 {
   SeriesLayer *self = (SeriesLayer *)layer;
+  GdkRGBA color = ds_color_from_rgb(self->style.color);
+  DsChartView scaled = *chart_view;
+  const DsChartView *view = &scaled;
   const DsTimelinePoint *point;
 
   if (self->timeline == NULL || self->timeline->points->len == 0)
     return;
+  scaled.top /= self->style.scale;
+  scaled.bottom /= self->style.scale;
   if (self->picture == NULL || !has_same_scale(view, &self->picture_view)) {
     g_clear_pointer(&self->picture, gsk_render_node_unref);
-    self->picture = draw_picture(self, view);
+    self->picture = draw_picture(self, view, gtk_widget_get_scale_factor(chart));
     self->picture_view = *view;
   }
   gtk_snapshot_save(snapshot);
   gtk_snapshot_translate(
-      snapshot, &GRAPHENE_POINT_INIT(
-                    ds_chart_view_get_x(view, self->picture_view.from) - view->plot.origin.x, 0));
+      snapshot,
+      &GRAPHENE_POINT_INIT(
+          round(ds_chart_view_get_x(view, self->picture_view.from) - view->plot.origin.x), 0));
   gtk_snapshot_append_node(snapshot, self->picture);
   gtk_snapshot_restore(snapshot);
 
   point = isnan(view->cursor) ? NULL : ds_timeline_find(self->timeline, view->cursor);
   if (point != NULL && !isnan(point->mean))
-    append_pill(snapshot, &self->color,
+    append_pill(snapshot, &color,
                 &GRAPHENE_RECT_INIT(ds_chart_view_get_x(view, point->time) - DOT_RADIUS,
                                     ds_chart_view_get_y(view, point->mean) - DOT_RADIUS,
                                     2 * DOT_RADIUS, 2 * DOT_RADIUS));
 }
 
 void
-ds_series_layer_set_timeline(DsChartLayer *layer, const DsTimeline *timeline)
+ds_series_layer_set_timeline(DsChartLayer *layer, const DsTimeline *timeline, DsSeriesStyle style)
 {
   SeriesLayer *self = (SeriesLayer *)layer;
 
   self->timeline = timeline;
+  self->style = style;
   g_clear_pointer(&self->picture, gsk_render_node_unref);
 }
 
 static void
 free_series(DsChartLayer *layer)
 {
-  ds_series_layer_set_timeline(layer, NULL);
+  ds_series_layer_set_timeline(layer, NULL, (DsSeriesStyle){0});
   g_free(layer);
 }
 
 DsChartLayer *
-ds_series_layer_new(const GdkRGBA *color)
+ds_series_layer_new(void)
 {
   SeriesLayer *self = g_new0(SeriesLayer, 1);
 
   self->layer = (DsChartLayer){snapshot_series, free_series};
-  self->color = *color;
   return &self->layer;
 }
 
@@ -182,46 +211,51 @@ static void
 snapshot_marks(DsChartLayer *layer, GtkWidget *chart, GtkSnapshot *snapshot,
                const DsChartView *view)
 {
-  static const GdkRGBA colors[] = {{0.47F, 0.46F, 0.48F, 1}, {0.11F, 0.44F, 0.85F, 1}};
-  GArray *marks = ((MarksLayer *)layer)->marks;
-  float taken = 0;
+  static const guint32 colors[DS_N_MARK_KINDS] = {
+      [DS_MARK_CAPTURE] = 0x1c71d8, [DS_MARK_NOTE] = 0xe5a50a, [DS_MARK_HITCH] = 0xe01b24};
+  const DsMarks *marks = ds_dashboard_get_marks(((MarksLayer *)layer)->dashboard);
+  float taken[DS_N_MARK_KINDS] = {0};
 
-  for (guint i = 0; marks != NULL && i < marks->len; i++) {
-    const DsChartMark *mark = &g_array_index(marks, DsChartMark, i);
-    const GdkRGBA *color = &colors[mark->current];
-    float x = (float)round(ds_chart_view_get_x(view, mark->time));
+  /* Kind by kind, so that captures end up on top. */
+  for (int kind = DS_N_MARK_KINDS - 1; marks != NULL && kind >= 0; kind--) {
+    GdkRGBA color = ds_color_from_rgb(colors[kind]);
 
-    if (mark->time < view->from || mark->time > view->to)
-      continue;
-    gtk_snapshot_append_color(
-        snapshot, color, &GRAPHENE_RECT_INIT(x, view->plot.origin.y, 1, view->plot.size.height));
-    if (x > taken + 8 || mark->current)
-      taken = draw_flag(chart, snapshot, view, color, mark->number, x + 0.5F);
+    for (guint i = 0; i < marks->marks->len; i++) {
+      const DsMark *mark = &g_array_index(marks->marks, DsMark, i);
+      float x;
+
+      if ((int)mark->kind != kind || mark->time < view->from || mark->time > view->to)
+        continue;
+      x = (float)round(ds_chart_view_get_x(view, mark->time));
+      if (kind != DS_MARK_HITCH && (kind == DS_MARK_CAPTURE || x > taken[kind]))
+        gtk_snapshot_append_color(
+            snapshot, &color,
+            &GRAPHENE_RECT_INIT(x, view->plot.origin.y, 1, view->plot.size.height));
+      if (x <= taken[kind])
+        continue;
+      if (kind == DS_MARK_CAPTURE) {
+        taken[kind] = draw_flag(chart, snapshot, view, &color, mark->index + 1, x + 0.5F) + 8;
+      } else {
+        append_pill(snapshot, &color,
+                    &GRAPHENE_RECT_INIT(x - 3, 1, 2 * DOT_RADIUS, 2 * DOT_RADIUS));
+        taken[kind] = x + DOT_RADIUS;
+      }
+    }
   }
-}
-
-void
-ds_marks_layer_set_marks(DsChartLayer *layer, GArray *marks)
-{
-  MarksLayer *self = (MarksLayer *)layer;
-  GArray *old = self->marks;
-
-  self->marks = marks != NULL ? g_array_ref(marks) : NULL;
-  g_clear_pointer(&old, g_array_unref);
 }
 
 static void
 free_marks(DsChartLayer *layer)
 {
-  ds_marks_layer_set_marks(layer, NULL);
+  g_object_unref(((MarksLayer *)layer)->dashboard);
   g_free(layer);
 }
 
 DsChartLayer *
-ds_marks_layer_new(void)
+ds_marks_layer_new(DsDashboard *dashboard)
 {
-  MarksLayer *self = g_new0(MarksLayer, 1);
+  MarksLayer *self = g_new(MarksLayer, 1);
 
-  self->layer = (DsChartLayer){snapshot_marks, free_marks};
+  *self = (MarksLayer){{snapshot_marks, free_marks}, g_object_ref(dashboard)};
   return &self->layer;
 }

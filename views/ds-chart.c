@@ -4,12 +4,12 @@
 
 #include "model/ds-series.h"
 #include "model/ds-timeline.h"
+#include "views/ds-paint.h"
 
 #define VALUE_AXIS_WIDTH 54
 #define TIME_AXIS_HEIGHT 17
 #define TOP_MARGIN 8
 #define TIME_TICK_SPACING 80
-#define PICK_PIXELS 8
 
 struct _DsChart {
   GtkWidget parent_instance;
@@ -19,8 +19,6 @@ struct _DsChart {
 };
 
 G_DEFINE_FINAL_TYPE(DsChart, ds_chart, GTK_TYPE_WIDGET)
-
-static guint cursor_moved_signal, picked_signal;
 
 double
 ds_chart_view_get_x(const DsChartView *view, double time)
@@ -43,20 +41,10 @@ get_seconds_per_pixel(DsChart *self)
   return (self->view.to - self->view.from) / MAX(self->view.plot.size.width, 1);
 }
 
-static GdkRGBA
-get_ink(DsChart *self, float alpha)
-{
-  GdkRGBA color;
-
-  gtk_style_context_get_color(gtk_widget_get_style_context(GTK_WIDGET(self)), &color);
-  color.alpha *= alpha;
-  return color;
-}
-
 static void
 draw_line(DsChart *self, GtkSnapshot *snapshot, float alpha, const graphene_rect_t *line)
 {
-  GdkRGBA color = get_ink(self, alpha);
+  GdkRGBA color = ds_paint_foreground(GTK_WIDGET(self), alpha);
 
   gtk_snapshot_append_color(snapshot, &color, line);
 }
@@ -66,7 +54,7 @@ static void
 draw_label(DsChart *self, GtkSnapshot *snapshot, const char *text, double x, double y, double align)
 {
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), text);
-  GdkRGBA color = get_ink(self, 0.65F);
+  GdkRGBA color = ds_paint_foreground(GTK_WIDGET(self), 0.65F);
   int width = 0;
   int height = 0;
 
@@ -85,7 +73,7 @@ draw_value_axis(DsChart *self, GtkSnapshot *snapshot)
 {
   const DsChartView *view = &self->view;
   double step = ds_series_round_up((view->top - view->bottom) /
-                                   CLAMP(floorf(view->plot.size.height / 26), 1, 5));
+                                   CLAMP(floorf(view->plot.size.height / 16), 2, 6));
   double first = ceil(view->bottom / step);
 
   for (int i = 0; i <= 10 && (first + i) * step <= view->top + step / 100; i++) {
@@ -143,6 +131,15 @@ ds_chart_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   gtk_snapshot_push_clip(snapshot,
                          &GRAPHENE_RECT_INIT(view->plot.origin.x, 0, view->plot.size.width,
                                              TOP_MARGIN + view->plot.size.height + 2));
+  if (!isnan(view->range_from) && view->range_from < view->to && view->range_to > view->from) {
+    GdkRGBA color = ds_paint_named_color(widget, "accent_color", 0.18F);
+    double left = ds_chart_view_get_x(view, fmax(view->range_from, view->from));
+    double right = ds_chart_view_get_x(view, fmin(view->range_to, view->to));
+
+    gtk_snapshot_append_color(
+        snapshot, &color,
+        &GRAPHENE_RECT_INIT(left, TOP_MARGIN, right - left + 1, view->plot.size.height));
+  }
   if (!isnan(view->cursor))
     draw_line(self, snapshot, 0.5F,
               &GRAPHENE_RECT_INIT(round(ds_chart_view_get_x(view, view->cursor)), TOP_MARGIN, 1,
@@ -163,51 +160,10 @@ ds_chart_size_allocate(GtkWidget *widget, int width, int height, int baseline)
                          MAX(height - TOP_MARGIN - TIME_AXIS_HEIGHT, 0));
 }
 
-static double
-get_time_at(DsChart *self, double x)
+const DsChartView *
+ds_chart_get_view(DsChart *self)
 {
-  x -= self->view.plot.origin.x;
-  return x < 0 ? NAN : self->view.from + x * get_seconds_per_pixel(self);
-}
-
-static void
-on_motion(DsChart *self, double x)
-{
-  g_signal_emit(self, cursor_moved_signal, 0, get_time_at(self, x));
-}
-
-static void
-on_leave(DsChart *self)
-{
-  g_signal_emit(self, cursor_moved_signal, 0, (double)NAN);
-}
-
-static void
-pick(DsChart *self, double time)
-{
-  g_signal_emit(self, picked_signal, 0, time, PICK_PIXELS * get_seconds_per_pixel(self));
-}
-
-static void
-on_released(DsChart *self, int presses, double x)
-{
-  pick(self, get_time_at(self, x));
-}
-
-static gboolean
-on_key_pressed(DsChart *self, guint key, guint code, GdkModifierType modifiers)
-{
-  const DsChartView *view = &self->view;
-  double step = PICK_PIXELS * get_seconds_per_pixel(self) * (key == GDK_KEY_Left ? -1 : 1);
-  double time = isnan(view->cursor) ? view->to : view->cursor + step;
-
-  if (key == GDK_KEY_Return)
-    pick(self, view->cursor);
-  else if (key == GDK_KEY_Left || key == GDK_KEY_Right)
-    g_signal_emit(self, cursor_moved_signal, 0, CLAMP(time, view->from, view->to));
-  else
-    return GDK_EVENT_PROPAGATE;
-  return GDK_EVENT_STOP;
+  return &self->view;
 }
 
 void
@@ -240,9 +196,11 @@ ds_chart_set_range(DsChart *self, double bottom, double top, const char *unit)
 }
 
 void
-ds_chart_set_cursor(DsChart *self, double time)
+ds_chart_set_cursor(DsChart *self, double time, double range_from, double range_to)
 {
   self->view.cursor = time;
+  self->view.range_from = range_from;
+  self->view.range_to = range_to;
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -270,31 +228,12 @@ ds_chart_class_init(DsChartClass *klass)
   widget_class->size_allocate = ds_chart_size_allocate;
   gtk_widget_class_set_css_name(widget_class, "chart");
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
-  cursor_moved_signal = g_signal_new("cursor-moved", DS_TYPE_CHART, G_SIGNAL_RUN_LAST, 0, NULL,
-                                     NULL, NULL, G_TYPE_NONE, 1, G_TYPE_DOUBLE);
-  picked_signal = g_signal_new("picked", DS_TYPE_CHART, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                               G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
 }
 
 static void
 ds_chart_init(DsChart *self)
 {
-  GtkEventController *motion = gtk_event_controller_motion_new();
-  GtkEventController *keys = gtk_event_controller_key_new();
-  GtkEventController *focus = gtk_event_controller_focus_new();
-  GtkGesture *click = gtk_gesture_click_new();
-
   self->layers = g_ptr_array_new_with_free_func(free_layer);
-  self->view = (DsChartView){.to = 1, .top = 1, .cursor = NAN};
+  self->view = (DsChartView){.to = 1, .top = 1, .cursor = NAN, .range_from = NAN};
   self->unit = g_strdup("");
-  g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
-  g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
-  g_signal_connect_swapped(focus, "leave", G_CALLBACK(on_leave), self);
-  g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key_pressed), self);
-  g_signal_connect_swapped(click, "released", G_CALLBACK(on_released), self);
-  gtk_widget_add_controller(GTK_WIDGET(self), motion);
-  gtk_widget_add_controller(GTK_WIDGET(self), keys);
-  gtk_widget_add_controller(GTK_WIDGET(self), focus);
-  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
-  gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
 }

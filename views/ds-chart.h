@@ -9,7 +9,8 @@ G_BEGIN_DECLS
 typedef struct {
   double from, to;
   double bottom, top;
-  double cursor; /* a time, or NaN */
+  double cursor;               /* a time, or NaN */
+  double range_from, range_to; /* selected; the first is NaN if nothing is */
   graphene_rect_t plot;
 } DsChartView;
 
@@ -24,18 +25,15 @@ struct _DsChartLayer {
   void (*free)(DsChartLayer *self);
 };
 
-/* The user moves the cursor with the pointer or the arrow keys, and picks with a click or Enter:
- *
- *   "cursor-moved" (double time)   NaN when it leaves; the owner answers with ds_chart_set_cursor()
- *   "picked" (double time, double tolerance) */
 #define DS_TYPE_CHART (ds_chart_get_type())
 G_DECLARE_FINAL_TYPE(DsChart, ds_chart, DS, CHART, GtkWidget)
 
 /* Takes `layer`. Later layers are drawn over earlier ones. */
 void ds_chart_add_layer(DsChart *self, DsChartLayer *layer);
 
+const DsChartView *ds_chart_get_view(DsChart *self);
 void ds_chart_set_span(DsChart *self, double from, double to);
 void ds_chart_set_range(DsChart *self, double bottom, double top, const char *unit);
-void ds_chart_set_cursor(DsChart *self, double time);
+void ds_chart_set_cursor(DsChart *self, double time, double range_from, double range_to);
 
 G_END_DECLS

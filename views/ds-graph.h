@@ -1,4 +1,4 @@
-/* One counter's chart under a heading that gives its name and its figures. */
+/* One graph of the dashboard: its chart, under a legend that gives each counter's value. */
 #pragma once
 
 #include "views/ds-chart-layers.h"
@@ -8,18 +8,16 @@ G_BEGIN_DECLS
 #define DS_TYPE_GRAPH (ds_graph_get_type())
 G_DECLARE_FINAL_TYPE(DsGraph, ds_graph, DS, GRAPH, GtkBox)
 
-/* `position` is the counter's among the run's, and decides its colour. */
-DsGraph *ds_graph_new(guint position);
-guint ds_graph_get_position(DsGraph *self);
+/* `index` is its place in the dashboard's set, which its menu edits. */
+DsGraph *ds_graph_new(DsDashboard *dashboard, guint index);
 DsChart *ds_graph_get_chart(DsGraph *self);
 
-/* `counter` is an entry of a COUNTERS record. Takes `timeline`. */
-void ds_graph_set_data(DsGraph *self, DsValue *counter, DsTimeline *timeline, GArray *marks);
+/* Borrows `run`, and a timeline for each line of `spec`, until the next call. A `compact` graph
+ * takes whatever height there is. */
+void ds_graph_show(DsGraph *self, const DsGraphSpec *spec, const DsRunInfo *run,
+                   DsTimeline *const *timelines, gboolean compact);
 
-/* The heading gives the value at `time`, or with NaN the newest. */
-void ds_graph_set_cursor(DsGraph *self, double time);
-
-/* The name by which a counter is shown. */
-const char *ds_counter_get_title(DsValue *counter);
+/* Shows the dashboard's cursor and range. */
+void ds_graph_follow_cursor(DsGraph *self);
 
 G_END_DECLS

@@ -5,27 +5,32 @@
 #include <glib/gi18n.h>
 
 #include "views/ds-advice-panel.h"
+#include "views/ds-batches-panel.h"
 #include "views/ds-buffer-panel.h"
 #include "views/ds-calls-panel.h"
 #include "views/ds-captures-panel.h"
+#include "views/ds-catalogue-panel.h"
 #include "views/ds-console-panel.h"
 #include "views/ds-constants-panel.h"
 #include "views/ds-counters-panel.h"
+#include "views/ds-creations-panel.h"
 #include "views/ds-events-panel.h"
 #include "views/ds-geometry-panel.h"
 #include "views/ds-history-panel.h"
+#include "views/ds-hitches-panel.h"
 #include "views/ds-image-panel.h"
 #include "views/ds-pipeline-panel.h"
 #include "views/ds-resources-panel.h"
 #include "views/ds-scrubber-panel.h"
 #include "views/ds-shader-panel.h"
+#include "views/ds-statistics-panel.h"
 #include "views/ds-verdict-panel.h"
 
 /* One row a line: id, title, icon, type, {place in the dashboard, place in the frame debugger}. */
 /* clang-format off */
 const DsPanelInfo ds_panel_table[] = {
   /* Navigation */
-  {"captures", N_("Captures"), "ds-captures-symbolic", ds_captures_panel_get_type, {DS_PLACE_START, DS_PLACE_START_UPPER}},
+  {"captures", N_("Captures"), "ds-captures-symbolic", ds_captures_panel_get_type, {DS_PLACE_START_UPPER, DS_PLACE_START_UPPER}},
   {"events", N_("Events"), "ds-events-symbolic", ds_events_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_START}},
   {"scrubber", N_("Scrubber"), "ds-scrubber-symbolic", ds_scrubber_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_STRIP}},
 
@@ -47,10 +52,15 @@ const DsPanelInfo ds_panel_table[] = {
 
   /* The run */
   {"counters", N_("Counters"), "ds-counters-symbolic", ds_counters_panel_get_type, {DS_PLACE_CENTER, DS_PLACE_BOTTOM}},
+  {"statistics", N_("Statistics"), "ds-trend-symbolic", ds_statistics_panel_get_type, {DS_PLACE_END, DS_PLACE_HIDDEN}},
+  {"catalogue", N_("Catalogue"), "edit-find-symbolic", ds_catalogue_panel_get_type, {DS_PLACE_END, DS_PLACE_HIDDEN}},
+  {"batches", N_("Batches"), "ds-histogram-symbolic", ds_batches_panel_get_type, {DS_PLACE_END_LOWER, DS_PLACE_HIDDEN}},
+  {"creations", N_("Creations"), "ds-resources-symbolic", ds_creations_panel_get_type, {DS_PLACE_START, DS_PLACE_HIDDEN}},
 
   /* Traces */
   {"calls", N_("Calls"), "ds-calls-symbolic", ds_calls_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_BOTTOM}},
   {"console", N_("Console"), "ds-console-symbolic", ds_console_panel_get_type, {DS_PLACE_BOTTOM, DS_PLACE_BOTTOM}},
+  {"hitches", N_("Hitches"), "dialog-warning-symbolic", ds_hitches_panel_get_type, {DS_PLACE_BOTTOM, DS_PLACE_HIDDEN}},
 
   {NULL},
 };

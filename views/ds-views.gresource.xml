@@ -6,18 +6,22 @@
     <file>css/inspectors.css</file>
     <file>css/run.css</file>
     <file>ds-advice-panel.ui</file>
+    <file>ds-batches-panel.ui</file>
     <file>ds-buffer-panel.ui</file>
     <file>ds-calls-panel.ui</file>
     <file>ds-captures-panel.ui</file>
     <file>ds-captures-row.ui</file>
+    <file>ds-catalogue-panel.ui</file>
     <file>ds-console-panel.ui</file>
     <file>ds-constant-trend.ui</file>
     <file>ds-constants-panel.ui</file>
     <file>ds-counters-panel.ui</file>
+    <file>ds-creations-panel.ui</file>
     <file>ds-events-panel.ui</file>
     <file>ds-geometry-panel.ui</file>
     <file>ds-graph.ui</file>
     <file>ds-history-panel.ui</file>
+    <file>ds-hitches-panel.ui</file>
     <file>ds-image-panel.ui</file>
     <file>ds-mesh-view.ui</file>
     <file>ds-panel.ui</file>
@@ -27,6 +31,8 @@
     <file>ds-resources-panel.ui</file>
     <file>ds-scrubber-panel.ui</file>
     <file>ds-shader-panel.ui</file>
+    <file>ds-statistics-panel.ui</file>
+    <file>ds-trigger-button.ui</file>
     <file>ds-verdict-panel.ui</file>
   </gresource>
   <gresource prefix="/org/drawscope/icons/scalable/actions">

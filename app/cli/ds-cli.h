@@ -31,6 +31,7 @@ typedef struct {
 typedef DsExit DsCommand(DsCli *cli, GError **error);
 
 DsCommand ds_cli_advise;
+DsCommand ds_cli_batches;
 DsCommand ds_cli_blob;
 DsCommand ds_cli_buffer;
 DsCommand ds_cli_calls;
@@ -42,6 +43,7 @@ DsCommand ds_cli_events;
 DsCommand ds_cli_export;
 DsCommand ds_cli_geometry;
 DsCommand ds_cli_history;
+DsCommand ds_cli_hitches;
 DsCommand ds_cli_image;
 DsCommand ds_cli_info;
 DsCommand ds_cli_log;
@@ -52,6 +54,7 @@ DsCommand ds_cli_record;
 DsCommand ds_cli_resources;
 DsCommand ds_cli_run;
 DsCommand ds_cli_state;
+DsCommand ds_cli_statistics;
 DsCommand ds_cli_why;
 
 /* As `max_arguments`: the arguments are a program's command line, and options end where it begins.

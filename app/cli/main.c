@@ -17,6 +17,7 @@ typedef struct {
 /* clang-format off */
 static const Subcommand subcommands[] = {
   {"advise", ds_cli_advise, N_("FILE"), N_("List what is wrong or wasteful in a frame")},
+  {"batches", ds_cli_batches, N_("FILE"), N_("Count draws by their number of primitives")},
   {"blob", ds_cli_blob, N_("FILE HASH -o OUT"), N_("Write out bulk data that the state refers to")},
   {"buffer", ds_cli_buffer, N_("FILE --event N"), N_("Show the buffer data that an event used")},
   {"calls", ds_cli_calls, N_("FILE"), N_("List the calls of a captured frame")},
@@ -28,6 +29,7 @@ static const Subcommand subcommands[] = {
   {"export", ds_cli_export, N_("FILE --format FORMAT -o OUT"), N_("Write the counters as CSV, JSON or a trace")},
   {"geometry", ds_cli_geometry, N_("FILE --event N"), N_("Show the indices and vertices of a draw")},
   {"history", ds_cli_history, N_("FILE --event N --at X,Y"), N_("List the events that changed a pixel")},
+  {"hitches", ds_cli_hitches, N_("FILE"), N_("List the slow frames, and what happened in each")},
   {"image", ds_cli_image, N_("FILE --event N -o OUT.png"), N_("Export or measure an attachment or a texture")},
   {"info", ds_cli_info, N_("FILE"), N_("List the runs and captures of a session")},
   {"log", ds_cli_log, N_("FILE"), N_("Show the messages and the output of a program")},
@@ -38,6 +40,7 @@ static const Subcommand subcommands[] = {
   {"resources", ds_cli_resources, N_("FILE"), N_("List the textures, buffers and programs of a capture")},
   {"run", ds_cli_run, N_("-- PROGRAM [ARGUMENT…]"), N_("Run a program with the agent, to attach to it later")},
   {"state", ds_cli_state, N_("FILE --event N"), N_("Show the state going into an event")},
+  {"statistics", ds_cli_statistics, N_("FILE"), N_("Show the mean, percentiles and lows of counters")},
   {"why", ds_cli_why, N_("FILE [--event N]"), N_("Explain why a draw cannot be seen")},
 };
 /* clang-format on */

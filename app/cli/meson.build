@@ -25,6 +25,7 @@ cli_sources = files(
   'ds-cli-resources.c',
   'ds-cli-run.c',
   'ds-cli-state.c',
+  'ds-cli-statistics.c',
   'ds-cli-table.c',
   'ds-cli-value.c',
   'ds-cli-why.c',

@@ -53,8 +53,10 @@ default_area_size(DsArea area, DsMode mode, int width, int height)
 }
 
 static int
-default_frame_size(DsPlace place, int height)
+default_frame_size(DsPlace place, DsMode mode, int height)
 {
+  if (place == DS_PLACE_START_UPPER && mode == DS_MODE_DASHBOARD)
+    return height * 48 / 100;
   if (place == DS_PLACE_START_UPPER)
     return height < 900 ? 106 : 170;
   return place == DS_PLACE_END ? height * 58 / 100 : -1;
@@ -93,8 +95,8 @@ ds_layout_new_default(DsMode mode, int width, int height)
       g_autoptr(GPtrArray) ids = list_panels(mode, place);
 
       if (area_of_place[place] == area && ids->len > 0)
-        g_variant_builder_add(&frames, "(si@as)", ids->pdata[0], default_frame_size(place, height),
-                              new_strings(ids));
+        g_variant_builder_add(&frames, "(si@as)", ids->pdata[0],
+                              default_frame_size(place, mode, height), new_strings(ids));
     }
     g_variant_builder_add(&areas, DS_LAYOUT_AREA, area_names[area], TRUE,
                           default_area_size(area, mode, width, height), &frames);

@@ -57,7 +57,7 @@ class SessionTest(ui.TestCase):
 
         counters = workbench.panel("Counters")
         workbench.find(str(len(self.draws)), "label", counters)
-        chart = workbench.find("Frame time", "image", counters)
+        chart = workbench.find("Timing", "image", counters)
         self.desktop.hover(chart.point(0.995))
         workbench.find(re.compile("^frame 6 at"), "label", counters)
         workbench.find(re.compile("drawscope-demo, process"), "label", workbench.panel("Console"))

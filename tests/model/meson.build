@@ -1,3 +1,5 @@
+test('dashboard-model', executable('test-dashboard', 'test-dashboard.c', dependencies: db_fixture_dep),
+  env: test_env, suite: 'model', timeout: 180)
 test('timeline', executable('test-timeline', 'test-timeline.c', dependencies: db_dep),
   env: test_env, suite: 'model')
 

@@ -62,3 +62,10 @@ test('console', test_python,
   depends: [agent_lib, cli_exe, compiled_schemas, demo_exe, workbench_exe],
   timeout: 600,
 )
+
+test('dashboard', test_python,
+  args: [files('test_dashboard.py'), '-v'],
+  env: test_env,
+  depends: [agent_lib, cli_exe, compiled_schemas, demo_exe, workbench_exe],
+  timeout: 900,
+)
