@@ -9,7 +9,7 @@
 #include "views/ds-graph-editor.h"
 #include "views/ds-panel.h"
 
-#define SHARED_HEIGHT 112
+#define SHARED_HEIGHT 102
 #define HEIGHT_STEP 40
 #define VALUE_CHARACTERS 8
 

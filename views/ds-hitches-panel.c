@@ -86,14 +86,13 @@ show(DsRunPanel *panel, const DsRunQuery *query, gpointer result)
 {
   DsHitchesPanel *self = DS_HITCHES_PANEL(panel);
   const DsMarks *marks = ds_dashboard_get_marks(ds_run_panel_get_dashboard(panel));
-  g_autoptr(GArray) old = NULL;
 
   if (marks == NULL) {
     clear(panel);
     ds_panel_show_loading(DS_PANEL(self));
     return;
   }
-  old = self->hitches;
+  g_clear_pointer(&self->hitches, g_array_unref);
   self->hitches = g_array_ref(marks->hitches);
   ds_row_model_reset(self->rows, self->hitches->len);
   if (self->hitches->len == 0)

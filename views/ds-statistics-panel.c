@@ -87,7 +87,7 @@ fill_chooser(DsStatisticsPanel *self, const DsRunQuery *query, const char *chose
   }
   gtk_drop_down_set_selected(self->chooser, row);
   self->ids = g_steal_pointer(&ids);
-  if (!g_str_equal(self->ids[row], chosen))
+  if (g_strcmp0(self->ids[row], chosen) != 0)
     on_chosen(self);
 }
 

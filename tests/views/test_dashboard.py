@@ -64,21 +64,21 @@ class SavedTest(ui.TestCase):
 
     def test_graphs_are_edited_saved_and_brought_back(self):
         workbench, counters = self.open_dashboard()
-        self.choose(workbench, counters, "Graph Options", "alt+p")
+        self.choose(workbench, counters, "Graph Options", "p")
         wait_text(workbench, counters, "Frame 100 %")
-        self.choose(workbench, counters, "Graph Options", "alt+e")
+        self.choose(workbench, counters, "Graph Options", "e")
         dialog = workbench.window("Edit Graph")
         workbench.find("Label of CPU time", None, dialog).text = "<Game>"
         workbench.dismiss(dialog, "Apply")
         wait_text(workbench, counters, "<Game>")
 
-        self.choose(workbench, counters, "Dashboard Options", "alt+s")
+        self.choose(workbench, counters, "Dashboard Options", "s")
         dialog = workbench.window("Save Graphs")
-        workbench.find("Name", "text", dialog).text = "Mine"
+        workbench.find("Name", "text box", dialog).text = "Mine"
         workbench.dismiss(dialog, "Save")
-        self.choose(workbench, counters, "Graph Options", "alt+r")
+        self.choose(workbench, counters, "Graph Options", "r")
         workbench.wait(lambda: not counters.lookup("Timing", "image"), "the graph to go")
-        self.choose(workbench, counters, "Dashboard Options", "alt+d")
+        self.choose(workbench, counters, "Dashboard Options", "d")
         wait_text(workbench, counters, r"CPU [\d.]+ ms")
         self.desktop.click(workbench.find("Dashboard Options", None, counters).point())
         workbench.settle()
@@ -95,12 +95,13 @@ class LiveTest(ui.TestCase):
         catalogue = workbench.panel("Catalogue")
         workbench.find("Search Counters", None, catalogue).text = "driver_time costly"
         workbench.wait(lambda: not catalogue.lookup("Frame time"), "the search")
-        self.desktop.click(workbench.find("Driver time", "check box", catalogue).point())
+        self.desktop.click(workbench.find("Driver time", "checkbox", catalogue).point())
         wait_text(workbench, counters, r"Driver time [\d.]+ ms")
 
         self.desktop.click(workbench.find("Triggers", "label", counters).point())
         workbench.find("New Trigger", None, counters)
-        self.desktop.type("draw_calls>1\n")
+        self.desktop.type("draw_calls>1")
+        self.desktop.press("Return")
         self.assertEqual(workbench.wait_capture(), 1)
 
 
