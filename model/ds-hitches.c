@@ -24,7 +24,7 @@ static const struct {
   {"framebuffers_created", "count", N_("Framebuffers created")},
   {"draw_calls", "count", N_("Draw calls")},
   {"cpu_time", "ms", N_("On the CPU")},
-  {"wait_time", "ms", N_("Waiting for the GPU or the present")},
+  {"wait_time", "ms", N_("Waiting")},
 };
 /* clang-format on */
 

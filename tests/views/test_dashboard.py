@@ -82,7 +82,7 @@ class SavedTest(ui.TestCase):
         wait_text(workbench, counters, r"CPU [\d.]+ ms")
         self.desktop.click(workbench.find("Dashboard Options", None, counters).point())
         workbench.settle()
-        self.desktop.press("End", "Up", "Up", "Return")
+        self.desktop.press("Up", "Up", "Up", "Return")
         wait_text(workbench, counters, r"<Game> [\d.]+ %")
 
 
