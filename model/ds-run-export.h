@@ -20,9 +20,10 @@ extern const char *const ds_export_format_names[];
 gboolean ds_run_export(DsSession *session, const DsCounterRows *rows, DsExportFormat format,
                        GOutputStream *stream, GError **error);
 
-/* Every counter that was measured in a run (0: the main one). A failure leaves the file as it was.
+/* Every counter that was measured in run `number` (0: the main one). A failure leaves the file as
+ * it was.
  */
-gboolean ds_run_export_to_file(DsSession *session, guint run, DsExportFormat format,
+gboolean ds_run_export_to_file(DsSession *session, guint number, DsExportFormat format,
                                const char *path, GError **error);
 
 /* Adds the members that describe a counter to the open object. */
