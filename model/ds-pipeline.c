@@ -98,7 +98,6 @@ ds_pipeline_get_entry_stages(DsValue *entry)
 struct _DsStateDiff {
   DsValue *before, *after;
   guint previous_event;
-  guint stages;
   GHashTable *changed; /* a node of `after` to its counterpart, or to NULL */
   GArray *changes;
 };
@@ -154,26 +153,10 @@ has_entries(DsValue *node)
            ds_value_get_kind(ds_value_get_child(node, 0)) == DS_NODE_GROUP));
 }
 
-static void compare(DsStateDiff *self, DsValue *before, DsValue *after, GString *path, guint mask);
-
-/* Narrows the stages that a change belongs to, on the way down the tree. */
-static guint
-narrow_stages(DsValue *node, guint mask, gboolean top_level)
-{
-  const char *name = ds_value_get_name(node);
-  DsStage stage = ds_stage_from_id(top_level ? name : ds_value_get_string(node, "stage"));
-
-  if (stage < DS_N_STAGES)
-    return BIT(stage);
-  if (!top_level)
-    return mask & ds_pipeline_get_entry_stages(node);
-  if (g_str_equal(name, "tessellation"))
-    return BIT(DS_STAGE_TESS_CONTROL) | BIT(DS_STAGE_TESS_EVALUATION);
-  return g_str_equal(name, "framebuffer") ? BIT(DS_STAGE_RASTER_OPERATIONS) : mask;
-}
+static void compare(DsStateDiff *self, DsValue *before, DsValue *after, GString *path);
 
 static void
-compare_children(DsStateDiff *self, DsValue *before, DsValue *after, GString *path, guint mask)
+compare_children(DsStateDiff *self, DsValue *before, DsValue *after, GString *path)
 {
   g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GHashTable) new_children = index_children(after, keys);
@@ -188,24 +171,23 @@ compare_children(DsStateDiff *self, DsValue *before, DsValue *after, GString *pa
     if ((i >= n_new && new) || ds_value_equal(old, new))
       continue;
     g_string_append_printf(path, format, (const char *)keys->pdata[i]);
-    compare(self, old, new, path, narrow_stages(new ? new : old, mask, length == 0));
+    compare(self, old, new, path);
     g_string_truncate(path, length);
   }
 }
 
 /* For nodes that are known to differ. */
 static void
-compare(DsStateDiff *self, DsValue *before, DsValue *after, GString *path, guint mask)
+compare(DsStateDiff *self, DsValue *before, DsValue *after, GString *path)
 {
   const guint n_changes = self->changes->len;
 
   if (has_entries(before) && has_entries(after) &&
       ds_value_get_kind(before) == ds_value_get_kind(after)) {
-    compare_children(self, before, after, path, mask);
+    compare_children(self, before, after, path);
   } else {
     DsStateChange change = {g_strdup(path->str), before, after};
     g_array_append_val(self->changes, change);
-    self->stages |= mask;
     if (after)
       mark_new(self, after);
   }
@@ -224,7 +206,6 @@ ds_state_diff_new(DsValue *before, DsValue *after)
 {
   DsStateDiff *self = g_new0(DsStateDiff, 1);
   g_autoptr(GString) path = g_string_new(NULL);
-  guint shaded = 0;
 
   self->before = ds_value_ref(before);
   self->after = ds_value_ref(after);
@@ -232,11 +213,8 @@ ds_state_diff_new(DsValue *before, DsValue *after)
   self->changes = g_array_new(FALSE, FALSE, sizeof(DsStateChange));
   g_array_set_clear_func(self->changes, clear_change);
 
-  /* Bindings that do not say which stage reads them count for each that has a shader. */
-  for (DsStage stage = 0; stage < DS_N_STAGES; stage++)
-    shaded |= ds_pipeline_get_shader(after, stage) ? BIT(stage) : 0;
   if (ds_value_get_kind(before) == DS_NODE_GROUP && ds_value_get_kind(after) == DS_NODE_GROUP)
-    compare(self, before, after, path, shaded ? shaded : BIT(DS_STAGE_FRAGMENT));
+    compare(self, before, after, path);
   return self;
 }
 
@@ -286,12 +264,6 @@ guint
 ds_state_diff_get_previous_event(DsStateDiff *self)
 {
   return self->previous_event;
-}
-
-guint
-ds_state_diff_get_stages(DsStateDiff *self)
-{
-  return self->stages;
 }
 
 GArray *

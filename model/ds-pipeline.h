@@ -58,8 +58,6 @@ gboolean ds_state_diff_is_changed(DsStateDiff *self, DsValue *node);
 DsValue *ds_state_diff_get_previous(DsStateDiff *self, DsValue *node);
 /* The event compared with, or 0. */
 guint ds_state_diff_get_previous_event(DsStateDiff *self);
-/* 1 << DsStage for each stage with a change. */
-guint ds_state_diff_get_stages(DsStateDiff *self);
 /* Every DsStateChange; borrowed. */
 GArray *ds_state_diff_get_changes(DsStateDiff *self);
 

@@ -77,7 +77,6 @@ test_differences_match_list_entries_by_identity(void)
   g_assert_true(ds_value_get_boolean(ds_state_diff_get_previous(diff, culling), NULL, FALSE));
   g_assert_true(ds_state_diff_is_changed(diff, ds_value_lookup(after, "rasterizer")));
   g_assert_false(ds_state_diff_is_changed(diff, ds_value_lookup(after, "rasterizer.viewport")));
-  g_assert_true(ds_state_diff_get_stages(diff) & 1U << DS_STAGE_RASTERIZER);
   g_assert_false(ds_state_diff_is_changed(first, culling));
 }
 
