@@ -59,7 +59,8 @@ CASE(counted_frames)
       report_own(own);
     next_frame();
   }
-  /* Time for the last results to arrive. */
+  /* Time for the last results to arrive. A busy machine can leave llvmpipe many frames behind. */
+  glFinish();
   for (int frame = 0; frame < 3; frame++)
     next_frame();
 }
