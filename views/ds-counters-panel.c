@@ -19,7 +19,7 @@ typedef struct {
 
 struct _DsCountersPanel {
   DsRunPanel parent_instance;
-  GtkWidget *toolbar, *strip, *follow_button, *graphs;
+  GtkWidget *toolbar, *strip, *follow_button, *hud_button, *graphs;
   GtkLabel *rate, *triangles, *draws, *elapsed, *source_label;
   DsTriggerButton *trigger_button;
   GtkMenuButton *menu_button;
@@ -169,10 +169,20 @@ show_strip(DsCountersPanel *self, const DsRunSnapshot *snapshot)
                             g_variant_new("(uu)", snapshot->source.run, snapshot->source.surface));
 }
 
+static gboolean
+shows_hud(DsCountersPanel *self)
+{
+  DsTarget *target = ds_dashboard_get_target(get_dashboard(self));
+
+  return target != NULL && ds_target_get_watch(target)->hud == DS_SWITCH_ON;
+}
+
 static void
 show_target(DsCountersPanel *self)
 {
   ds_trigger_button_show(self->trigger_button, get_dashboard(self));
+  gtk_widget_set_visible(self->hud_button, ds_dashboard_get_target(get_dashboard(self)) != NULL);
+  g_simple_action_set_state(find_action(self, "hud"), g_variant_new_boolean(shows_hud(self)));
 }
 
 static void
@@ -272,6 +282,17 @@ toggle_following(GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+toggle_hud(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_auto(DsWatch) change = {
+      .hud = shows_hud(self) ? DS_SWITCH_OFF : DS_SWITCH_ON,
+      .hud_counters = ds_graph_set_list_counters(ds_dashboard_get_graphs(get_dashboard(self))),
+  };
+
+  ds_dashboard_watch(get_dashboard(self), &change);
+}
+
+static void
 choose_source(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   DsRunSource source;
@@ -350,6 +371,7 @@ ds_counters_panel_class_init(DsCountersPanelClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsCountersPanel, elapsed);
   gtk_widget_class_bind_template_child(widget_class, DsCountersPanel, follow_button);
   gtk_widget_class_bind_template_child(widget_class, DsCountersPanel, graphs);
+  gtk_widget_class_bind_template_child(widget_class, DsCountersPanel, hud_button);
   gtk_widget_class_bind_template_child(widget_class, DsCountersPanel, menu_button);
   gtk_widget_class_bind_template_child(widget_class, DsCountersPanel, rate);
   gtk_widget_class_bind_template_child(widget_class, DsCountersPanel, sets_menu);
@@ -367,6 +389,7 @@ ds_counters_panel_init(DsCountersPanel *self)
   static const GActionEntry entries[] = {
       {"add", .activate = add_graph},
       {"follow", toggle_following, .state = "false"},
+      {"hud", toggle_hud, .state = "false"},
       {"source", choose_source, "(uu)", .state = "(uint32 0, uint32 0)"},
       {"span", choose_span, .parameter_type = "d"},
       {"zoom", zoom, .parameter_type = "d"},
