@@ -105,8 +105,9 @@ const DsCounterRow ds_counter_table[DS_N_TABLE_COUNTERS] = {
          DEFAULT},
     [DS_COUNTER_BUFFER_BYTES_UPLOADED] =
         {"buffer_bytes_uploaded", N_("Buffer uploads"), "bytes", "work", "calls",
-         N_("Data given to buffers, and ranges mapped for writing. Writes to a persistent mapping "
-            "count only where they are flushed."),
+         N_(
+             "Data given to buffers, and ranges mapped for writing. Writes to a persistent mapping "
+             "count only where they are flushed."),
          MEASURED, DEFAULT},
     [DS_COUNTER_BYTES_UPLOADED] = {"bytes_uploaded", N_("Bytes uploaded"), "bytes", "work", "calls",
                                    N_("Texture and buffer uploads together."), MEASURED, DEFAULT},
