@@ -62,9 +62,9 @@ class Desktop(contextlib.ExitStack):
     def _start_all(self):
         folder = pathlib.Path(self.enter_context(tempfile.TemporaryDirectory(prefix="ds-desk-")))
         screen = "{}x{}x24".format(*self.size)
-        self.env["DISPLAY"] = ":" + self._start(
-            "Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"
-        ).stdout.readline().strip()
+        self.server = self._start("Xvfb", "-displayfd", "1", "-screen", "0", screen,
+                                  "-nolisten", "tcp", "-noreset")
+        self.env["DISPLAY"] = ":" + self.server.stdout.readline().strip()
 
         (folder / "bus.conf").write_text(BUS_CONFIG.format(folder=folder))
         address = self._start("dbus-daemon", "--nofork", "--print-address",

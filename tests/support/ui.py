@@ -187,9 +187,11 @@ class Workbench:
         return self.find(title, "group")
 
     def _is_busy(self):
+        """The X server counts too, since the workbench sleeps while it waits for that."""
         try:
-            return any(path.read_text().rpartition(")")[2].split()[0] in "RD" for path in
-                       pathlib.Path(f"/proc/{self.process.pid}/task").glob("*/stat"))
+            return any(path.read_text().rpartition(")")[2].split()[0] in "RD"
+                       for pid in (self.process.pid, self.desktop.server.pid)
+                       for path in pathlib.Path(f"/proc/{pid}/task").glob("*/stat"))
         except OSError:
             return True
 

@@ -39,6 +39,7 @@ test('inspectors', test_python,
   args: [files('test_inspectors.py'), '-v'],
   env: test_env,
   depends: [agent_lib, cli_exe, compiled_schemas, inspected_scene, workbench_exe],
+  is_parallel: false,
   timeout: 900,
 )
 
@@ -46,6 +47,7 @@ test('frame-debugger', test_python,
   args: [files('test_frame_debugger.py'), '-v'],
   env: test_env,
   depends: [agent_lib, cli_exe, compiled_schemas, demo_exe, workbench_exe],
+  is_parallel: false,
   timeout: 900,
 )
 
@@ -53,6 +55,7 @@ test('image-viewer', test_python,
   args: [files('test_image_viewer.py'), '-v'],
   env: test_env,
   depends: [agent_lib, cli_exe, compiled_schemas, inspected_scene, test_programs, workbench_exe],
+  is_parallel: false,
   timeout: 600,
 )
 
@@ -60,6 +63,7 @@ test('console', test_python,
   args: [files('test_console.py'), '-v'],
   env: test_env,
   depends: [agent_lib, cli_exe, compiled_schemas, demo_exe, workbench_exe],
+  is_parallel: false,
   timeout: 600,
 )
 
@@ -67,5 +71,6 @@ test('dashboard', test_python,
   args: [files('test_dashboard.py'), '-v'],
   env: test_env,
   depends: [agent_lib, cli_exe, compiled_schemas, demo_exe, workbench_exe],
+  is_parallel: false,
   timeout: 900,
 )

@@ -166,9 +166,14 @@ class FrameDebuggerTest(ui.TestCase):
 
         self.workbench.find("Sort by Primitives", "button", panel).activate()
         most = max(self.events, key=lambda event: event.get("primitives") or 0)["event"]
-        self.workbench.settle()
         listing = self.workbench.find("Event List", within=panel)
         x, y, width, _ = listing.box
+
+        def is_on_top():
+            row = listing.lookup(re.compile(f"^{most} gl"))
+            return row and abs(row.box[1] - y) < 10
+        self.workbench.wait(is_on_top, "the largest draw to come first")
+        self.workbench.settle()
         self.desktop.click((x + width // 2, y + 10))
         self.wait_event(most)
 
