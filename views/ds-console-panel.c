@@ -9,6 +9,7 @@
 #include "model/ds-timeline.h"
 #include "model/ds-worker.h"
 #include "views/ds-console-lines.h"
+#include "views/ds-inspector-util.h"
 
 #define REFRESH_MS 250
 #define MAX_SHOWN_CHARACTERS 600
@@ -162,18 +163,6 @@ read_lines(gpointer reader, GCancellable *cancellable, GError **error)
   return ds_console_reader_read(reader, cancellable, error);
 }
 
-/* A list that has no size yet cannot scroll. */
-static gboolean
-scroll_to_end(GtkWidget *view, GdkFrameClock *clock, gpointer data)
-{
-  guint shown = g_list_model_get_n_items(get_shown(data));
-  if (gtk_widget_get_height(view) == 0)
-    return gtk_widget_get_mapped(view);
-  if (shown > 0)
-    gtk_widget_activate_action(view, "list.scroll-to-item", "u", shown - 1);
-  return G_SOURCE_REMOVE;
-}
-
 /* A repeat of the last line takes its place. */
 static void
 append_lines(DsConsolePanel *self, GPtrArray *lines)
@@ -218,8 +207,9 @@ show_lines(gpointer owner, gpointer request, gpointer result, const GError *erro
     ds_panel_show_empty(owner, _("No Messages"), _("The program’s output and notes appear here."));
   else
     ds_panel_show_content(owner);
-  if (at_end && lines->len > 0)
-    gtk_widget_add_tick_callback(GTK_WIDGET(self->view), scroll_to_end, self, NULL);
+  guint shown = g_list_model_get_n_items(get_shown(self));
+  if (at_end && lines->len > 0 && shown > 0)
+    ds_list_scroll_to(GTK_WIDGET(self->view), shown - 1);
 }
 
 static void
