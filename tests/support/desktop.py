@@ -118,6 +118,12 @@ class Desktop(contextlib.ExitStack):
         return self._ask_xdotool("search", "--all", "--onlyvisible", "--pid", pid, "--name",
                                  "Drawscope$")
 
+    def bus_name(self, window):
+        """The connection on which a GTK window offers its actions, or None."""
+        answer = subprocess.run(["xprop", "-id", str(window), "_GTK_UNIQUE_BUS_NAME"], env=self.env,
+                                text=True, capture_output=True, timeout=TIMEOUT).stdout.split('"')
+        return answer[1] if len(answer) > 1 else None
+
     def press(self, *keys):
         """Presses keys as xdotool spells them, such as "ctrl+o"."""
         self.xdotool("key", *keys)

@@ -6,6 +6,7 @@ As a command it takes a screenshot:
 """
 
 import argparse
+import contextlib
 import os
 import pathlib
 import subprocess
@@ -16,8 +17,8 @@ import time
 from gi.repository import GLib
 
 import support
-from support.accessible import Node
-from support.desktop import TIMEOUT, Desktop, stop, wait_for
+from support.accessible import ACCESSIBLE, ROOT, Node
+from support.desktop import REGISTRY, TIMEOUT, Desktop, stop, wait_for
 
 APPLICATION = "/org/drawscope/Drawscope"
 WINDOW = APPLICATION + "/window/1"
@@ -58,6 +59,7 @@ class Workbench:
             self.owner = self.wait(self._find_owner, "the window")
             self.root = Node(desktop, self.owner)
             self.window_id = self.wait(lambda: desktop.find_window(self.process.pid), "the window")
+            self.actions_owner = self.wait(lambda: desktop.bus_name(self.window_id), "its actions")
             self.wait(desktop.focused_window, "the focus")
         except BaseException:
             stop(self.process)
@@ -73,21 +75,16 @@ class Workbench:
                 "ADW_DISABLE_PORTAL": "1", "LC_ALL": "C.UTF-8", "LANGUAGE": None}
 
     def _find_owner(self):
-        """The program has two connections to the bus, one for its actions and one for AT-SPI."""
-        found = {}
-        for name in self.desktop.call("org.freedesktop.DBus", "/",
-                                      "org.freedesktop.DBus.ListNames")[0]:
-            for path in WINDOW, "/org/a11y/atspi/accessible/root":
-                try:
-                    if (name.startswith(":") and self.process.pid == self.desktop.ask_bus(
-                            "GetConnectionUnixProcessID", name) and "<interface" in
-                            self.desktop.call(name, path,
-                                              "org.freedesktop.DBus.Introspectable.Introspect")[0]):
-                        found[path] = name
-                except GLib.Error:
-                    continue
-        self.actions_owner = found.pop(WINDOW, None)
-        return self.actions_owner and next(iter(found.values()), None)
+        """The program's connection for AT-SPI, once it has given its name to the registry.
+
+        Its connections must not be probed: GDBus raises a critical if a call reaches one that is
+        still being set up.
+        """
+        for name, _ in self.desktop.call(REGISTRY, ROOT, f"{ACCESSIBLE}.GetChildren")[0]:
+            with contextlib.suppress(GLib.Error):  # It has exited.
+                if self.desktop.ask_bus("GetConnectionUnixProcessID", name) == self.process.pid:
+                    return name
+        return None
 
     def wait(self, condition, what="a condition"):
         """As wait_for(), but fails at once, with the log, if the workbench dies."""
