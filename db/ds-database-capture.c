@@ -97,6 +97,7 @@ static void
 discard_capture(DsDatabase *self, DsOpenCapture *capture)
 {
   DsSqlValue id = SQL_INT(capture->id);
+  ds_sql_run(&self->sql, "DELETE FROM report WHERE capture_id = ?", id);
   ds_sql_run(&self->sql, "DELETE FROM resource WHERE capture_id = ?", id);
   ds_sql_run(&self->sql, "DELETE FROM plane WHERE capture_id = ?", id);
   ds_sql_run(&self->sql, "DELETE FROM tile_row WHERE capture_id = ?", id);

@@ -320,6 +320,43 @@ read_log(DsSession *session, guint run, gint64 after, guint limit, GError **erro
   return ds_database_unlock(self, error) ? g_steal_pointer(&lines) : NULL;
 }
 
+static GPtrArray *
+read_reports(DsSession *session, guint run, const char *topic, gint64 after, GError **error)
+{
+  DsDatabase *self = DS_DATABASE(session);
+  g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)ds_report_free);
+  g_autoptr(GPtrArray) records = new_bytes_array();
+
+  ds_database_lock(self);
+  sqlite3_stmt *row =
+      ds_sql_query(&self->sql,
+                   "SELECT report.id, report.run, number, report.frame, report.time, record "
+                   "FROM report LEFT JOIN capture ON capture.id = capture_id "
+                   "WHERE topic = ? AND report.id > ? AND ? IN (0, report.run) ORDER BY report.id",
+                   SQL_TEXT(topic), SQL_INT(after), SQL_INT(run));
+  while (ds_sql_next(&self->sql, row)) {
+    DsReport *report = g_new(DsReport, 1);
+    *report = (DsReport){
+        .id = sqlite3_column_int64(row, 0),
+        .run = (guint)sqlite3_column_int64(row, 1),
+        .capture = (guint)sqlite3_column_int64(row, 2),
+        .frame = (guint64)sqlite3_column_int64(row, 3),
+        .time = sqlite3_column_double(row, 4),
+    };
+    g_ptr_array_add(reports, report);
+    g_ptr_array_add(records, dup_record(row, 5));
+  }
+  if (!ds_database_unlock(self, error))
+    return NULL;
+  for (guint i = 0; i < reports->len; i++) {
+    DsReport *report = reports->pdata[i];
+    report->record = ds_value_parse(records->pdata[i], resolve, self, error);
+    if (!report->record)
+      return NULL;
+  }
+  return g_steal_pointer(&reports);
+}
+
 static char *
 read_setting(DsSession *session, const char *key)
 {
@@ -524,6 +561,7 @@ ds_database_session_init(DsSessionInterface *iface)
   iface->list_runs = list_runs;
   iface->list_captures = list_captures;
   iface->read_log = read_log;
+  iface->read_reports = read_reports;
   iface->read_setting = read_setting;
   iface->write_setting = write_setting;
   iface->read_samples = ds_database_read_samples;

@@ -55,6 +55,13 @@ get_run_time(const DsOpenRun *run)
   return (double)(g_get_monotonic_time() - run->began) / G_TIME_SPAN_SECOND;
 }
 
+static double
+get_record_time(const DsOpenRun *run, const DsNode *record)
+{
+  DsNode time;
+  return ds_node_find(record, "time", &time) && isfinite(time.real) ? time.real : get_run_time(run);
+}
+
 /* An agent cannot speak as the host or as the program's output. */
 static void
 add_agent_log(DsDatabase *self, DsOpenRun *run, const DsNode *record)
@@ -62,12 +69,10 @@ add_agent_log(DsDatabase *self, DsOpenRun *run, const DsNode *record)
   const char *source = ds_node_has_string(record, "source", "gl")      ? "gl"
                        : ds_node_has_string(record, "source", "debug") ? "debug"
                                                                        : "agent";
-  DsNode time;
-  gboolean timed = ds_node_find(record, "time", &time) && isfinite(time.real);
 
   ds_sql_run(&self->sql,
              "INSERT INTO log VALUES (NULL, ?, ?, ?, ifnull(?, 'info'), ?, ifnull(?, ''), ?, ?)",
-             SQL_INT(run->number), SQL_REAL(timed ? time.real : get_run_time(run)),
+             SQL_INT(run->number), SQL_REAL(get_record_time(run, record)),
              SQL_INT(ds_node_get_int(record, "frame", (gint64)run->frame)),
              ds_text_field(record, "level"), SQL_TEXT(source), ds_text_field(record, "text"),
              SQL_INT(ds_node_get_int(record, "repeats", 1)),
@@ -84,6 +89,18 @@ add_note(DsDatabase *self, DsOpenRun *run, const DsNode *record)
              "SELECT ?, ?, 'program', name, ifnull(?, ''), uuid, ? FROM run WHERE run = ?",
              SQL_TEXT(id), SQL_INT(g_get_real_time()), ds_text_field(record, "text"),
              ds_int_field(record, "frame"), SQL_INT(run->number));
+}
+
+static void
+add_report(DsDatabase *self, DsOpenRun *run, gint64 capture_id, const DsNode *record,
+           DsSqlValue payload)
+{
+  ds_sql_run(&self->sql,
+             "INSERT INTO report VALUES (NULL, ?, nullif(?, 0), ifnull(?, ''), ?, ?, ?)",
+             SQL_INT(run->number), SQL_INT(capture_id), ds_text_field(record, "topic"),
+             SQL_REAL(get_record_time(run, record)),
+             SQL_INT(ds_node_get_int(record, "frame", (gint64)run->frame)), payload);
+  ds_notifier_post(self->notifier, "report-added", run->number);
 }
 
 static gboolean
@@ -116,6 +133,10 @@ add_record(DsDatabase *self, DsOpenRun *run, DsRecordType type, const DsNode *re
     return ds_database_add_frame(self, run, record);
   case DS_RECORD_LOG:
     add_agent_log(self, run, record);
+    return TRUE;
+  case DS_RECORD_REPORT:
+    add_report(self, run, ds_node_get_int(record, "in_capture", 0) ? run->capture.id : 0, record,
+               payload);
     return TRUE;
   case DS_RECORD_GOODBYE: /* the host says how a run ended */
     return TRUE;
@@ -199,7 +220,7 @@ append(DsRecorder *recorder, guint number, DsRecordType type, const void *payloa
 {
   DsDatabase *self = DS_DATABASE(recorder);
 
-  if (!(type >= DS_RECORD_PROCESS && type <= DS_RECORD_GOODBYE) &&
+  if (!(type >= DS_RECORD_PROCESS && type <= DS_RECORD_REPORT) &&
       !(type >= DS_RECORD_CAPTURE_BEGIN && type <= DS_RECORD_CAPTURE_END))
     return TRUE;
 
@@ -230,6 +251,29 @@ log_line(DsRecorder *recorder, guint number, const char *level, const char *sour
     ds_notifier_post(self->notifier, "log-added", number);
   }
   ds_database_end_write(self, NULL);
+}
+
+static gboolean
+report(DsRecorder *recorder, guint number, guint capture, GBytes *bytes, GError **error)
+{
+  DsDatabase *self = DS_DATABASE(recorder);
+  gsize size;
+  const void *payload = g_bytes_get_data(bytes, &size);
+  DsTreeReader reader = ds_tree_reader(payload, size);
+  DsNode record;
+
+  ds_database_begin_write(self);
+  DsOpenRun *run = g_hash_table_lookup(self->runs, GUINT_TO_POINTER(number));
+  gboolean accepted = run && ds_tree_next(&reader, &record);
+  if (accepted)
+    add_report(self, run,
+               ds_sql_run(&self->sql, "SELECT id FROM capture WHERE number = ?", SQL_INT(capture)),
+               &record, SQL_BLOB(payload, size));
+  if (!ds_database_end_write(self, error))
+    return FALSE;
+  if (!accepted)
+    g_set_error(error, DS_ERROR, DS_ERROR_NOT_FOUND, _("Run %u is not being recorded"), number);
+  return accepted;
 }
 
 void
@@ -271,5 +315,6 @@ ds_database_recorder_init(DsRecorderInterface *iface)
   iface->begin_run = begin_run;
   iface->append = append;
   iface->log = log_line;
+  iface->report = report;
   iface->end_run = end_run;
 }

@@ -28,6 +28,12 @@ ds_recorder_log(DsRecorder *self, guint run, const char *level, const char *sour
 }
 
 gboolean
+ds_recorder_report(DsRecorder *self, guint run, guint capture, GBytes *record, GError **error)
+{
+  return DS_RECORDER_GET_IFACE(self)->report(self, run, capture, record, error);
+}
+
+gboolean
 ds_recorder_end_run(DsRecorder *self, guint run, const char *ending, GError **error)
 {
   return DS_RECORDER_GET_IFACE(self)->end_run(self, run, ending, error);

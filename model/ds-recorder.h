@@ -20,6 +20,7 @@ struct _DsRecorderInterface {
   gboolean (*append)(DsRecorder *self, guint run, DsRecordType type, const void *payload,
                      gsize size, GError **error);
   void (*log)(DsRecorder *self, guint run, const char *level, const char *source, const char *text);
+  gboolean (*report)(DsRecorder *self, guint run, guint capture, GBytes *record, GError **error);
   gboolean (*end_run)(DsRecorder *self, guint run, const char *ending, GError **error);
 };
 
@@ -34,6 +35,11 @@ gboolean ds_recorder_append(DsRecorder *self, guint run, DsRecordType type, cons
 /* Adds a line that did not come from the agent, also to a run that has ended. See DsLogLine. */
 void ds_recorder_log(DsRecorder *self, guint run, const char *level, const char *source,
                      const char *text);
+
+/* Adds a report of the host's own, made with ds_topic_begin(), also to a run that has ended.
+ * `capture` is the number of the capture that it belongs to, or 0. */
+gboolean ds_recorder_report(DsRecorder *self, guint run, guint capture, GBytes *record,
+                            GError **error);
 
 /* A capture still in progress is kept as incomplete. See DsRunInfo for `ending`. */
 gboolean ds_recorder_end_run(DsRecorder *self, guint run, const char *ending, GError **error);

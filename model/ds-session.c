@@ -12,8 +12,8 @@ G_DEFINE_INTERFACE(DsSession, ds_session, G_TYPE_OBJECT)
 static void
 ds_session_default_init(DsSessionInterface *iface)
 {
-  static const char *const numbered[] = {"run-changed", "run-ended", "samples-added", "log-added",
-                                         "capture-finished"};
+  static const char *const numbered[] = {"run-changed", "run-ended",    "samples-added",
+                                         "log-added",   "report-added", "capture-finished"};
   GType type = G_TYPE_FROM_INTERFACE(iface);
 
   for (gsize i = 0; i < G_N_ELEMENTS(numbered); i++)
@@ -41,6 +41,12 @@ GPtrArray *
 ds_session_read_log(DsSession *self, guint run, gint64 after, guint limit, GError **error)
 {
   return DS_SESSION_GET_IFACE(self)->read_log(self, run, after, limit, error);
+}
+
+GPtrArray *
+ds_session_read_reports(DsSession *self, guint run, const char *topic, gint64 after, GError **error)
+{
+  return DS_SESSION_GET_IFACE(self)->read_reports(self, run, topic, after, error);
 }
 
 char *

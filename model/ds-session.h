@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/codec/ds-tile.h"
-#include "model/ds-value.h"
+#include "model/ds-report.h"
 
 G_BEGIN_DECLS
 
@@ -15,6 +15,7 @@ G_BEGIN_DECLS
  *   "run-ended" (guint run)
  *   "samples-added" (guint run)
  *   "log-added" (guint run)
+ *   "report-added" (guint run)
  *   "capture-progress" (guint capture, guint events, guint64 bytes)
  *   "capture-finished" (guint capture)   complete or not
  *   "failed" (GError *)             nothing more can be stored, as when the disk is full */
@@ -113,6 +114,8 @@ struct _DsSessionInterface {
   GPtrArray *(*list_runs)(DsSession *self, GError **error);
   GPtrArray *(*list_captures)(DsSession *self, GError **error);
   GPtrArray *(*read_log)(DsSession *self, guint run, gint64 after, guint limit, GError **error);
+  GPtrArray *(*read_reports)(DsSession *self, guint run, const char *topic, gint64 after,
+                             GError **error);
   char *(*read_setting)(DsSession *self, const char *key);
   gboolean (*write_setting)(DsSession *self, const char *key, const char *value);
   GArray *(*read_samples)(DsSession *self, const DsSeries *series, double from, double to,
@@ -145,6 +148,10 @@ DsRunInfo *ds_session_get_run(DsSession *self, guint run, GError **error);
 /* Up to `limit` DsLogLine whose id is above `after`, oldest first. Run 0 is every run. */
 GPtrArray *ds_session_read_log(DsSession *self, guint run, gint64 after, guint limit,
                                GError **error);
+
+/* The DsReport on a topic whose id is above `after`, oldest first. Run 0 is every run. */
+GPtrArray *ds_session_read_reports(DsSession *self, guint run, const char *topic, gint64 after,
+                                   GError **error);
 
 /* How the session was being looked at. Reading gives NULL for a key that was never written. Writing
  * does nothing, and says so, unless the session is open for recording. */

@@ -67,6 +67,12 @@ ds_target_get_watch(DsTarget *self)
 }
 
 void
+ds_target_control(DsTarget *self, GBytes *command)
+{
+  DS_TARGET_GET_IFACE(self)->control(self, command);
+}
+
+void
 ds_target_detach(DsTarget *self)
 {
   DS_TARGET_GET_IFACE(self)->detach(self);

@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
   DsTargetConfig config;
   DsWatch watch;
+  GPtrArray *controls; /* GBytes, as for ds_target_control(); may be NULL */
   const DsCaptureRequest *captures;
   guint n_captures;
   guint64 frame_limit; /* at either limit, the target is ended as by ds_target_end() */
@@ -66,6 +67,7 @@ struct _DsTargetInterface {
   void (*configure)(DsTarget *self, const DsTargetConfig *config);
   void (*watch)(DsTarget *self, const DsWatch *change);
   const DsWatch *(*get_watch)(DsTarget *self);
+  void (*control)(DsTarget *self, GBytes *command);
   void (*detach)(DsTarget *self);
   void (*end)(DsTarget *self);
 };
@@ -84,6 +86,10 @@ void ds_target_configure(DsTarget *self, const DsTargetConfig *config);
 /* Applies to every process, now and to come. The getter gives the sum of all changes so far. */
 void ds_target_watch(DsTarget *self, const DsWatch *change);
 const DsWatch *ds_target_get_watch(DsTarget *self);
+
+/* Sends a group made with ds_topic_begin() to every attached process, or to the first to come if
+ * there is none yet. Answers come as reports in the session. */
+void ds_target_control(DsTarget *self, GBytes *command);
 
 /* Both let a capture in progress finish first, unless they are called a second time. Detaching
  * leaves the program running; ending does so only if it was not launched by this target. */

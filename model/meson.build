@@ -36,6 +36,7 @@ model_sources = files(
   'ds-position.c',
   'ds-recorder.c',
   'ds-redundancy.c',
+  'ds-report.c',
   'ds-run-export.c',
   'ds-run-snapshot.c',
   'ds-selection.c',

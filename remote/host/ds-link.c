@@ -153,6 +153,17 @@ ds_link_watch(DsLink *self, const DsWatch *watch)
   queue_command(self, DS_COMMAND_CONFIGURE, &command, group);
 }
 
+void
+ds_link_control(DsLink *self, GBytes *command)
+{
+  DsWireHeader header = {DS_COMMAND_CONTROL, (guint32)g_bytes_get_size(command)};
+  GByteArray *framed = g_byte_array_new();
+
+  g_byte_array_append(framed, (const guint8 *)&header, sizeof header);
+  g_byte_array_append(framed, g_bytes_get_data(command, NULL), header.size);
+  g_thread_pool_push(self->writer, g_byte_array_free_to_bytes(framed), NULL);
+}
+
 static void
 queue_plan(DsLink *self, const DsTargetPlan *plan)
 {
@@ -160,6 +171,8 @@ queue_plan(DsLink *self, const DsTargetPlan *plan)
 
   ds_link_configure(self, &plan->config);
   ds_link_watch(self, &plan->watch);
+  for (guint i = 0; plan->controls && i < plan->controls->len; i++)
+    ds_link_control(self, plan->controls->pdata[i]);
   for (guint i = 0; i < plan->n_captures; i++)
     ds_link_capture(self, &plan->captures[i]);
   size_t group = begin_command(&command);

@@ -51,6 +51,7 @@ void ds_link_capture(DsLink *self, const DsCaptureRequest *request);
 void ds_link_cancel_capture(DsLink *self);
 void ds_link_configure(DsLink *self, const DsTargetConfig *config);
 void ds_link_watch(DsLink *self, const DsWatch *watch);
+void ds_link_control(DsLink *self, GBytes *command);
 
 /* Hangs up: after the capture in progress, or `at_once`. */
 void ds_link_stop(DsLink *self, gboolean at_once);

@@ -30,6 +30,8 @@ typedef struct {
   DsTargetPlan plan;
   GArray *planned; /* DsCaptureRequest: the plan's, then those made before any process came */
   GArray *missed;  /* guint64, for each of the plan's: a frame that no process has stored, or 0 */
+  GPtrArray *controls; /* GBytes: the plan's, then those sent before any process came */
+  guint n_planned_controls;
   GPtrArray *processes; /* those whose link is open */
   DsTargetState state;
 
@@ -70,6 +72,7 @@ ds_live_target_finalize(GObject *object)
   DsLiveTargetPrivate *priv = private_of(object);
 
   g_ptr_array_unref(priv->processes);
+  g_ptr_array_unref(priv->controls);
   g_array_unref(priv->planned);
   g_array_unref(priv->missed);
   ds_watch_clear(&priv->plan.watch);
@@ -92,6 +95,7 @@ ds_live_target_init(DsLiveTarget *self)
 {
   DsLiveTargetPrivate *priv = private_of(self);
   priv->processes = g_ptr_array_new_with_free_func(process_free);
+  priv->controls = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
   priv->planned = g_array_new(FALSE, FALSE, sizeof(DsCaptureRequest));
   priv->missed = g_array_new(FALSE, FALSE, sizeof(guint64));
 }
@@ -125,11 +129,13 @@ ds_live_target_attach(DsLiveTarget *self, const DsEndpoint *endpoint)
 
   plan.captures = (const DsCaptureRequest *)priv->planned->data;
   plan.n_captures = priv->planned->len;
+  plan.controls = priv->controls;
   for (guint i = 0; i < plan.n_captures; i++)
     process->requests += plan.captures[i].frame == 0;
   process->link = ds_link_new(endpoint, &plan, priv->recorder);
   g_ptr_array_add(priv->processes, process);
   g_array_set_size(priv->planned, priv->missed->len);
+  g_ptr_array_set_size(priv->controls, (int)priv->n_planned_controls);
 }
 
 static void
@@ -411,6 +417,17 @@ get_watch(DsTarget *self)
   return &private_of(self)->plan.watch;
 }
 
+static void
+control(DsTarget *self, GBytes *command)
+{
+  DsLiveTargetPrivate *priv = private_of(self);
+
+  if (priv->processes->len == 0)
+    g_ptr_array_add(priv->controls, g_bytes_ref(command));
+  for (guint i = 0; i < priv->processes->len; i++)
+    ds_link_control(((Process *)priv->processes->pdata[i])->link, command);
+}
+
 void
 ds_live_target_start(DsLiveTarget *self, const char *name, const DsTargetPlan *plan,
                      DsRecorder *recorder)
@@ -424,6 +441,9 @@ ds_live_target_start(DsLiveTarget *self, const char *name, const DsTargetPlan *p
     priv->plan = (DsTargetPlan){.frame_limit = plan->frame_limit, .time_limit = plan->time_limit};
     configure(DS_TARGET(self), &plan->config);
     watch(DS_TARGET(self), &plan->watch);
+    for (guint i = 0; plan->controls && i < plan->controls->len; i++)
+      control(DS_TARGET(self), plan->controls->pdata[i]);
+    priv->n_planned_controls = priv->controls->len;
   }
   for (guint i = 0; plan && i < plan->n_captures; i++) {
     guint64 frame = MAX(plan->captures[i].frame, 1);
@@ -509,6 +529,7 @@ target_init(DsTargetInterface *iface)
   iface->configure = configure;
   iface->watch = watch;
   iface->get_watch = get_watch;
+  iface->control = control;
   iface->detach = detach;
   iface->end = end;
 }

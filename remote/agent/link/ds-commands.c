@@ -11,7 +11,12 @@
 #include "remote/agent/hud/ds-hud.h"
 #include "remote/agent/link/ds-log.h"
 #include "remote/agent/link/ds-outbox.h"
+#include "remote/agent/link/ds-topic.h"
 #include "remote/agent/track/ds-track.h"
+
+static const DsTopic *const topics[] = {
+    NULL,
+};
 
 /* The position of the string `name` among `choices`, or `fallback`. */
 static int
@@ -83,6 +88,11 @@ ds_commands_run(uint32_t type, const void *payload, size_t size)
   case DS_COMMAND_CONFIGURE:
     configure(&command);
     break;
+  case DS_COMMAND_CONTROL:
+    for (const DsTopic *const *topic = topics; *topic; topic++)
+      if (ds_node_has_string(&command, "topic", (*topic)->name))
+        (*topic)->control(&command);
+    break;
   case DS_COMMAND_CAPTURE:
     request_capture(&command);
     break;
@@ -107,4 +117,6 @@ ds_commands_host_left(void)
   ds_delimiter_set(DS_DELIMITER_PRESENT);
   ds_track_force_source(false);
   ds_hud_host_left();
+  for (const DsTopic *const *topic = topics; *topic; topic++)
+    (*topic)->host_left();
 }
