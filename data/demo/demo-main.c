@@ -11,7 +11,8 @@ static struct {
   guint64 frames;
   gboolean offscreen, deterministic;
   DemoFaultSet faults;
-} options = {.width = 960, .height = 540};
+  DemoLoadOptions load;
+} options = {.width = 960, .height = 540, .load.factor = 1};
 
 static gboolean
 parse_size(const char *option, const char *value, gpointer data, GError **error)
@@ -47,6 +48,25 @@ parse_faults(const char *option, const char *value, gpointer data, GError **erro
   return demo_faults_parse(value, &options.faults, error);
 }
 
+static gboolean
+parse_bottleneck(const char *option, const char *value, gpointer data, GError **error)
+{
+  return demo_load_parse(value, &options.load, error);
+}
+
+static gboolean
+parse_load(const char *option, const char *value, gpointer data, GError **error)
+{
+  char *end;
+
+  options.load.factor = g_ascii_strtod(value, &end);
+  if (!*end && options.load.factor > 0 && options.load.factor <= 10000)
+    return TRUE;
+  g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+              _("“%s” is not a factor above 0 and up to 10000"), value);
+  return FALSE;
+}
+
 static bool
 parse_options(int argc, char **argv, GError **error)
 {
@@ -59,13 +79,21 @@ parse_options(int argc, char **argv, GError **error)
        N_("Advance by 1/30 s a frame, whatever the clock says"), NULL},
       {"fault", 0, 0, G_OPTION_ARG_CALLBACK, parse_faults, N_("Make these mistakes in every frame"),
        N_("NAME[,NAME…]")},
+      {"bottleneck", 0, 0, G_OPTION_ARG_CALLBACK, parse_bottleneck,
+       N_("Add work that makes this the bottleneck"), N_("NAME")},
+      {"expensive-draw", 0, 0, G_OPTION_ARG_NONE, &options.load.expensive_draw,
+       N_("Add one small draw that costs more than any other"), NULL},
+      {"load", 0, 0, G_OPTION_ARG_CALLBACK, parse_load,
+       N_("Multiply the added work, as a real GPU needs (1)"), N_("FACTOR")},
       {0},
   };
   g_autoptr(GOptionContext) context = g_option_context_new(NULL);
   g_autofree char *faults = demo_faults_describe();
+  g_autofree char *bottlenecks = demo_load_describe();
+  g_autofree char *description = g_strjoin("\n", faults, bottlenecks, NULL);
 
   g_option_context_set_summary(context, _("Draws an OpenGL ES 3 scene to try Drawscope on."));
-  g_option_context_set_description(context, faults);
+  g_option_context_set_description(context, description);
   g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
   if (!g_option_context_parse(context, &argc, &argv, error))
     return false;
@@ -108,7 +136,7 @@ main(int argc, char **argv)
     return 2;
   }
 
-  renderer = demo_renderer_new(options.faults);
+  renderer = demo_renderer_new(options.faults, &options.load);
   start = g_get_monotonic_time();
   for (guint64 frame = 0; options.frames == 0 || frame < options.frames; frame++) {
     double time = options.deterministic ? frame / 30.0 : (g_get_monotonic_time() - start) / 1e6;

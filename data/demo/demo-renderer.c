@@ -51,6 +51,7 @@ struct DemoRenderer {
   DemoTarget shadow_map, reflection, hdr;
   DemoPost post;
   DemoFaults *faults;
+  DemoLoad *load;
   bool globe_too_early;
 };
 
@@ -73,7 +74,7 @@ init_batch(DemoRenderer *self, DemoBatch batch)
 }
 
 DemoRenderer *
-demo_renderer_new(DemoFaultSet faults)
+demo_renderer_new(DemoFaultSet faults, const DemoLoadOptions *load)
 {
   DemoRenderer *self = g_new0(DemoRenderer, 1);
 
@@ -103,6 +104,7 @@ demo_renderer_new(DemoFaultSet faults)
   demo_program_init(&self->halo, "Halo", "halo.vert", "halo.frag", "");
   demo_post_init(&self->post);
   self->faults = demo_faults_new(faults);
+  self->load = demo_load_new(load);
   self->globe_too_early = faults & DEMO_FAULT_MISSING_OBJECT;
   glClearColor(0.01f, 0.012f, 0.03f, 1);
   return self;
@@ -112,6 +114,7 @@ void
 demo_renderer_free(DemoRenderer *self)
 {
   g_free(self->faults);
+  g_free(self->load);
   g_free(self);
 }
 
@@ -329,6 +332,8 @@ demo_renderer_draw(DemoRenderer *self, int width, int height, float time)
   draw_shadow_map(self);
   draw_reflection(self);
   draw_scene(self);
+  if (self->load)
+    demo_load_draw(self->load, &self->hdr);
   if (self->faults)
     demo_faults_draw(self->faults, &self->hdr);
   demo_post_draw(&self->post, &self->hdr);

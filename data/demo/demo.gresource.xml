@@ -12,6 +12,8 @@
     <file>shaders/halo.vert</file>
     <file>shaders/highlights.frag</file>
     <file>shaders/lit.frag</file>
+    <file>shaders/load.frag</file>
+    <file>shaders/load.vert</file>
     <file>shaders/mountains.frag</file>
     <file>shaders/object.vert</file>
     <file>shaders/screen.vert</file>
