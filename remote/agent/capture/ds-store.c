@@ -200,6 +200,8 @@ void
 ds_store_write_object(DsBuffer *out, const char *field, DsObjectKind kind, GLuint name)
 {
   DsObject *object = ds_object_get(kind, name);
+  if (object && kind == DS_OBJECT_PROGRAM && object->program.stands_for)
+    object = ds_object_get(kind, name = object->program.stands_for);
   if (!object)
     return;
   if (!ds_map_get(&store.objects, object->serial)) {

@@ -1,6 +1,7 @@
 /* Uniforms, and the buffers bound to indexed targets: blocks, storage and transform feedback. */
 #include "remote/agent/capture/ds-store.h"
 #include "remote/agent/state/ds-reflection.h"
+#include "remote/agent/variants/ds-uniform.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -49,27 +50,6 @@ write_values(DsBuffer *out, const DsVariable *uniform, const DsBuffer *values)
                 values->length / ds_scalar_size(uniform->type.scalar));
 }
 
-static void
-get_uniform(GLuint program, GLint location, DsScalar scalar, void *out)
-{
-  switch (scalar) {
-  case DS_SCALAR_F32:
-    GL.GetUniformfv(program, location, out);
-    break;
-  case DS_SCALAR_F64:
-    GL.GetUniformdv(program, location, out);
-    break;
-  case DS_SCALAR_U32:
-    GL.GetUniformuiv(program, location, out);
-    break;
-  case DS_SCALAR_I32:
-    GL.GetUniformiv(program, location, out);
-    break;
-  default:
-    GL.GetUniformi64vARB(program, location, out);
-  }
-}
-
 /* A value that is not zero came from an initialiser, and a sampler may well mean unit 0. */
 static bool
 was_never_set(const DsReflection *reflection, const DsVariable *uniform, const DsBuffer *values)
@@ -99,7 +79,7 @@ write_default_block(DsBuffer *out, const DsReflection *reflection, DsBuffer *val
     for (int i = 0; i < uniform->count; i++) {
       double element[16] = {0};
       if (uniform->locations[i] >= 0)
-        get_uniform(reflection->name, uniform->locations[i], uniform->type.scalar, element);
+        ds_uniform_get(reflection->name, uniform->locations[i], uniform->type.scalar, element);
       ds_buffer_append(values, element, element_size(&uniform->type));
     }
     size_t member = begin_member(out, uniform);

@@ -60,6 +60,8 @@ recycle(void *data)
   } else if (object->kind == DS_OBJECT_PROGRAM || object->kind == DS_OBJECT_SHADER) {
     ds_buffer_clear(&object->program.pieces);
     ds_buffer_clear(&object->program.previous_pieces);
+    ds_buffer_clear(&object->program.bindings);
+    memset((void *)object->program.variants, 0, sizeof object->program.variants);
   }
   object->next_free = free_objects[object->kind];
   free_objects[object->kind] = object;

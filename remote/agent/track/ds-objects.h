@@ -10,6 +10,10 @@
 #define DS_MAX_ATTACHMENTS (32 + 2)
 #define DS_ALL_FACES 0x3f
 #define DS_TRACKED_LOCATIONS 1024
+#define DS_N_VARIANT_KINDS 7
+
+/* Setting a uniform sets every bit of its byte, and each kind of variant clears one of its own. */
+#define DS_UNIFORM_SET 0xff
 
 typedef enum {
   DS_OBJECT_TEXTURE = 1,
@@ -61,6 +65,10 @@ typedef struct {
   DsBuffer previous_pieces; /* still in use if the last link failed */
   unsigned link;            /* counts links */
   bool from_binary;
+  bool is_deleted;   /* it lives only while it is in use */
+  DsBuffer bindings; /* from glBindAttribLocation: each a GLuint and a name with its NUL */
+  GLuint stands_for; /* of a variant: the program's own */
+  struct DsVariant *variants[DS_N_VARIANT_KINDS];
 } DsTrackedProgram;
 
 /* The counts of the calls that a display list can hold, apart from its draws. */
@@ -90,7 +98,7 @@ typedef struct DsObject {
     DsTrackedList list;
     int attached_layers[DS_MAX_ATTACHMENTS]; /* of a framebuffer: colours, depth, stencil */
   };
-  bool uniform_set[]; /* of a program: DS_TRACKED_LOCATIONS of them */
+  uint8_t uniform_set[]; /* of a program: DS_TRACKED_LOCATIONS of them */
 } DsObject;
 
 typedef struct DsNamespace DsNamespace;

@@ -4,7 +4,16 @@
 
 #include "model/codec/ds-tree.h"
 
+#include <stdatomic.h>
 #include <string.h>
+
+static atomic_bool touch_programs;
+
+bool
+ds_lists_touch_programs(void)
+{
+  return touch_programs;
+}
 
 void
 ds_track_new_list(GLuint list, GLenum mode)
@@ -38,6 +47,8 @@ ds_track_end_list(void)
                                    .opens_begin = context->in_begin,
                                    .begin_mode = context->begin_mode};
     memcpy(object->list.counts, &made.counts[DS_FIRST_LISTED], sizeof object->list.counts);
+    if (made.counts[DS_COUNTER_UNIFORM_UPDATES] || made.counts[DS_COUNTER_PROGRAM_SWITCHES])
+      touch_programs = true;
   }
   if (context->list_mode == GL_COMPILE) {
     context->tally = context->tally_before_list;

@@ -70,9 +70,33 @@ begin_link(GLuint program)
     return NULL;
   DsTrackedProgram *tracked = &object->program;
   ds_buffer_clear(&tracked->previous_pieces);
-  *tracked = (DsTrackedProgram){.previous_pieces = tracked->pieces, .link = tracked->link + 1};
+  *tracked = (DsTrackedProgram){.previous_pieces = tracked->pieces,
+                                .link = tracked->link + 1,
+                                .is_deleted = tracked->is_deleted,
+                                .bindings = tracked->bindings};
   memset(object->uniform_set, 0, DS_TRACKED_LOCATIONS);
   return tracked;
+}
+
+void
+ds_track_bind_attribute(GLuint program, GLuint index, const char *name)
+{
+  DsObject *object = name && has_shaders() && GL.IsProgram(program)
+                         ? ds_object_get(DS_OBJECT_PROGRAM, program)
+                         : NULL;
+  if (!object)
+    return;
+  DsBuffer *bindings = &object->program.bindings;
+  for (size_t at = 0; !bindings->failed && at < bindings->length;) {
+    const char *bound = (const char *)bindings->data + at + sizeof index;
+    if (strcmp(bound, name) == 0) {
+      memcpy(bindings->data + at, &index, sizeof index);
+      return;
+    }
+    at += sizeof index + strlen(bound) + 1;
+  }
+  ds_buffer_append(bindings, &index, sizeof index);
+  ds_buffer_append(bindings, name, strlen(name) + 1);
 }
 
 void
@@ -146,6 +170,9 @@ ds_track_delete_program(GLuint name)
     ds_object_forget(DS_OBJECT_SHADER, name);
   if (!GL.IsProgram(name))
     ds_object_forget(DS_OBJECT_PROGRAM, name);
+  DsObject *survivor = ds_object_find(DS_OBJECT_PROGRAM, name);
+  if (survivor)
+    survivor->program.is_deleted = true;
 }
 
 void
@@ -155,7 +182,7 @@ ds_track_use_program(GLuint program)
   DsObject *object = ds_object_find(DS_OBJECT_PROGRAM, program);
   /* A list sets its uniforms in whichever program is in use when it is called. */
   if (object && context->list_mode)
-    memset(object->uniform_set, true, DS_TRACKED_LOCATIONS);
+    memset(object->uniform_set, DS_UNIFORM_SET, DS_TRACKED_LOCATIONS);
   if (context->list_mode != GL_COMPILE)
     context->program = object;
 }
@@ -165,7 +192,7 @@ ds_track_program_uniform(GLuint program, GLint location)
 {
   DsObject *object = ds_object_find(DS_OBJECT_PROGRAM, program);
   if (object && (GLuint)location < DS_TRACKED_LOCATIONS)
-    object->uniform_set[location] = true;
+    object->uniform_set[location] = DS_UNIFORM_SET;
 }
 
 void

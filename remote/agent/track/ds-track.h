@@ -53,6 +53,7 @@ typedef struct {
 /* Walks a program's pieces; `at` starts at 0. */
 bool ds_next_piece(const DsBuffer *pieces, size_t *at, DsShaderPiece *piece);
 void ds_track_compile(GLuint shader);
+void ds_track_bind_attribute(GLuint program, GLuint index, const char *name);
 void ds_track_link(GLuint program);
 void ds_track_shader_program(GLuint program, GLenum type, GLsizei count,
                              const GLchar *const *strings);
@@ -71,7 +72,7 @@ ds_track_uniform(GLint location)
   if (__builtin_expect(!program, 0))
     ds_track_pipeline_uniform(location);
   else if ((GLuint)location < DS_TRACKED_LOCATIONS)
-    program->uniform_set[location] = true;
+    program->uniform_set[location] = DS_UNIFORM_SET;
 }
 
 /* ds-track-lists.c */
@@ -80,6 +81,8 @@ void ds_track_end_list(void);
 void ds_track_call_list(GLuint list);
 void ds_track_call_lists(GLsizei count, GLenum type, const void *lists);
 void ds_track_delete_lists(GLuint first, GLsizei count);
+/* Whether any list sets a uniform or changes the program, which no wrapper sees it do. */
+bool ds_lists_touch_programs(void);
 
 /* ds-track-context.c */
 void ds_track_delete(DsObjectKind kind, GLsizei count, const GLuint *names);
