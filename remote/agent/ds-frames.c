@@ -4,6 +4,7 @@
 #include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-process.h"
 #include "remote/agent/track/ds-count.h"
+#include "remote/agent/variants/ds-variant.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -234,6 +235,7 @@ ds_frames_end(DsSurface *surface)
   DsContext *context = ds_thread.context;
   ds_process_start();
   ds_measure_close_frame();
+  ds_variants_collect();
 
   ds_capture_lock();
   DsTally work = collect_work(surface);

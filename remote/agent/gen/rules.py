@@ -128,6 +128,7 @@ RULES = [
 
     # Programs
     Rule("CompileShader(Include)?", after="ds_track_compile({0})"),
+    Rule("BindAttribLocation", after="ds_track_bind_attribute({0}, {1}, {2})"),
     Rule("LinkProgram", after="ds_track_link({0})"),
     Rule("CreateShaderProgramv", after="ds_track_shader_program(result, {0}, {1}, {2})"),
     Rule("ProgramBinary", instead="ds_track_program_binary(real, {0}, {1}, {2}, {3})"),
