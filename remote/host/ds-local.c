@@ -128,14 +128,6 @@ ds_local_attach(int pid, const DsTargetPlan *plan, DsRecorder *recorder, GError 
   return DS_TARGET(target);
 }
 
-static void
-program_free(gpointer data)
-{
-  DsProgram *program = data;
-  g_free(program->name);
-  g_free(program);
-}
-
 static DsProgram *
 probe(const DsRegistryEntry *entry, GCancellable *cancellable)
 {
@@ -149,8 +141,13 @@ probe(const DsRegistryEntry *entry, GCancellable *cancellable)
       welcome.status == DS_WIRE_NOT_DRAWSCOPE || (int)welcome.pid != entry->pid)
     return NULL;
   DsProgram *program = g_new(DsProgram, 1);
-  *program = (DsProgram){entry->pid, entry->port, g_utf8_make_valid(welcome.name, -1),
-                         welcome.status == DS_WIRE_BUSY, welcome.status == DS_WIRE_FORBIDDEN};
+  *program = (DsProgram){entry->pid,
+                         entry->port,
+                         g_utf8_make_valid(welcome.name, -1),
+                         g_strdup(""),
+                         welcome.status == DS_WIRE_BUSY,
+                         welcome.status == DS_WIRE_FORBIDDEN,
+                         NULL};
   return program;
 }
 
@@ -162,7 +159,7 @@ ds_local_list_programs(GCancellable *cancellable, GError **error)
     return NULL;
 
   g_autoptr(GArray) entries = ds_local_read_registry(registry);
-  g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func(program_free);
+  g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)ds_program_free);
   for (guint i = 0; i < entries->len; i++) {
     DsProgram *program = probe(&g_array_index(entries, DsRegistryEntry, i), cancellable);
     if (program)

@@ -1,25 +1,9 @@
 /* Programs on this machine: listing those that have the agent, attaching to one, launching one. */
 #pragma once
 
-#include "model/ds-recorder.h"
-#include "model/ds-target.h"
+#include "remote/host/machine/ds-machine.h"
 
 G_BEGIN_DECLS
-
-typedef struct {
-  int pid;
-  int port;
-  char *name;
-  gboolean busy;      /* another host is attached */
-  gboolean forbidden; /* it has forbidden inspection */
-} DsProgram;
-
-typedef struct {
-  const char *const *argv;
-  const char *folder; /* NULL for the current one; a relative program is found from it */
-  const char *const *environment; /* "NAME=VALUE" on top of the host's own; may be NULL */
-  gboolean inherit_stdin;
-} DsCommandLine;
 
 /* DsProgram, by pid. Each is asked whether it is alive, so call this off the main thread. */
 GPtrArray *ds_local_list_programs(GCancellable *cancellable, GError **error);

@@ -1,0 +1,27 @@
+#include "config.h"
+
+#include "remote/host/machine/ds-transports.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "model/ds-error.h"
+
+static DsConnect *const transports[DS_TRANSPORT_ADB + 1] = {
+    [DS_TRANSPORT_LOCAL] = ds_local_connect,
+};
+
+DsMachine *
+ds_machine_connect(const DsAddress *address, const DsConnectOptions *options,
+                   GCancellable *cancellable, GError **error)
+{
+  DsConnectOptions filled = options ? *options : (DsConnectOptions){0};
+
+  if (!transports[address->transport]) {
+    g_set_error(error, DS_ERROR, DS_ERROR_INVALID, _("The target “%s” is not supported"),
+                address->text);
+    return NULL;
+  }
+  filled.timeout = filled.timeout > 0 ? filled.timeout : DS_DEFAULT_TIMEOUT;
+  filled.reconnect = filled.reconnect ? filled.reconnect : DS_DEFAULT_RECONNECT;
+  return transports[address->transport](address, &filled, cancellable, error);
+}

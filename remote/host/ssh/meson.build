@@ -1,0 +1,1 @@
+host_deps += dependency('libssh2', version: '>= 1.10')
