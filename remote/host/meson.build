@@ -11,6 +11,9 @@ host_sources = files(
 
 host_deps = [model_dep, wire_dep]
 
+subdir('machine')
+subdir('ssh')
+
 host_dep = declare_dependency(
   link_with: static_library('host', host_sources, dependencies: host_deps),
   dependencies: host_deps,
