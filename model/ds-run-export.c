@@ -2,6 +2,7 @@
  * written as they come, and JSON-GLib only quotes text and builds the small objects. */
 #include "config.h"
 
+#include "model/ds-json.h"
 #include "model/ds-run-export.h"
 
 #include <glib/gi18n-lib.h>
@@ -54,22 +55,11 @@ put_json_number(Writer *out, const char *before, double value)
     put(out, "%s%s", before, isnan(value) ? "null" : value > 0 ? "\"Infinity\"" : "\"-Infinity\"");
 }
 
-/* JSON-GLib 1.6 lets the control character 0x1f through unescaped. */
-static char *
-to_json(JsonNode *node)
-{
-  GString *text = g_string_new(NULL);
-  g_autoptr(JsonGenerator) generator = json_generator_new();
-  json_generator_set_root(generator, node);
-  g_string_replace(json_generator_to_gstring(generator, text), "\x1f", "\\u001f", 0);
-  return g_string_free(text, FALSE);
-}
-
 static void
 put_json_string(Writer *out, const char *before, const char *text)
 {
   g_autoptr(JsonNode) node = json_node_init_string(json_node_alloc(), text ? text : "");
-  g_autofree char *quoted = to_json(node);
+  g_autofree char *quoted = ds_json_to_text(node, FALSE);
   put(out, "%s%s", before, quoted);
 }
 
@@ -137,7 +127,7 @@ put_json_counter(Writer *out, const DsCounterRows *rows, guint counter)
   g_autoptr(JsonBuilder) json = json_builder_new();
   ds_counter_info_build_json(&rows->counters[counter], json_builder_begin_object(json));
   g_autoptr(JsonNode) node = json_builder_get_root(json_builder_end_object(json));
-  g_autofree char *object = to_json(node);
+  g_autofree char *object = ds_json_to_text(node, FALSE);
 
   /* The object is left open for its values. */
   put(out, "%s%.*s,\"values\":[", counter ? ",\n" : "\n", (int)strlen(object) - 1, object);

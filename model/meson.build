@@ -24,6 +24,7 @@ model_sources = files(
   'ds-hitches.c',
   'ds-image-export.c',
   'ds-image.c',
+  'ds-json.c',
   'ds-log-filter.c',
   'ds-marks.c',
   'ds-mesh.c',

@@ -45,13 +45,4 @@ gboolean ds_cli_save_bytes(DsCli *cli, GBytes *bytes, const char *path, GError *
 
 /* A count for a table: a dash if it is DS_UNKNOWN. */
 void ds_table_add_count(DsTable *table, gint64 count);
-/* The same for JSON: null. */
-void ds_json_count(JsonBuilder *json, const char *name, gint64 count);
-void ds_json_numbers(JsonBuilder *json, const char *name, const double *numbers, guint count);
-
-/* A tree as JSON: an enum is its name, a resource its serial, a blob {"blob", "size"} and a missing
- * node {"missing"}. The second adds a group's children to the open object. */
-void ds_json_value(JsonBuilder *json, const char *name, DsValue *value);
-void ds_json_members(JsonBuilder *json, DsValue *group);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DsReading, ds_reading_clear)

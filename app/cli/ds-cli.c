@@ -140,3 +140,11 @@ ds_cli_warn(const char *format, ...)
   print_line(stderr, "drawscope-cli: ", format, arguments);
   va_end(arguments);
 }
+
+void
+ds_json_print(JsonBuilder *json)
+{
+  g_autoptr(JsonNode) root = json_builder_get_root(json);
+  g_autofree char *text = ds_json_to_text(root, isatty(STDOUT_FILENO));
+  puts(text);
+}

@@ -4,10 +4,10 @@
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
-#include <json-glib/json-glib.h>
 
 #include "db/ds-database.h"
 #include "model/ds-error.h"
+#include "model/ds-json.h"
 
 G_BEGIN_DECLS
 
@@ -90,15 +90,6 @@ char *ds_cli_escape(const char *text, gboolean multiline);
 void ds_cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void ds_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* JSON. Each adds a member called `name`, or an element if that is NULL. A NULL string is null. NaN
- * and the infinities are the strings "NaN", "Infinity" and "-Infinity". */
-void ds_json_string(JsonBuilder *json, const char *name, const char *value);
-void ds_json_int(JsonBuilder *json, const char *name, gint64 value);
-void ds_json_double(JsonBuilder *json, const char *name, double value);
-void ds_json_boolean(JsonBuilder *json, const char *name, gboolean value);
-void ds_json_null(JsonBuilder *json, const char *name);
-void ds_json_begin_array(JsonBuilder *json, const char *name);
-void ds_json_begin_object(JsonBuilder *json, const char *name);
 void ds_json_print(JsonBuilder *json);
 
 /* Aligned columns. A heading that starts with '>' is of a column aligned to the right. */
