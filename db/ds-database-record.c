@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "model/ds-json.h"
+
 DsSqlValue
 ds_text_field(const DsNode *record, const char *name)
 {
@@ -91,15 +93,32 @@ add_note(DsDatabase *self, DsOpenRun *run, const DsNode *record)
              ds_int_field(record, "frame"), SQL_INT(run->number));
 }
 
+/* A copy that SQL views can take apart. */
+static char *
+to_json(DsSqlValue payload)
+{
+  g_autoptr(GBytes) bytes = g_bytes_new_static(payload.data, (gsize)payload.size);
+  g_autoptr(DsValue) value = ds_value_parse(bytes, NULL, NULL, NULL);
+  g_autoptr(JsonBuilder) json = json_builder_new();
+
+  if (!value)
+    return NULL;
+  ds_json_value(json, NULL, value);
+  g_autoptr(JsonNode) root = json_builder_get_root(json);
+  return ds_json_to_text(root, FALSE);
+}
+
 static void
 add_report(DsDatabase *self, DsOpenRun *run, gint64 capture_id, const DsNode *record,
            DsSqlValue payload)
 {
-  ds_sql_run(&self->sql,
-             "INSERT INTO report VALUES (NULL, ?, nullif(?, 0), ifnull(?, ''), ?, ?, ?)",
-             SQL_INT(run->number), SQL_INT(capture_id), ds_text_field(record, "topic"),
-             SQL_REAL(get_record_time(run, record)),
-             SQL_INT(ds_node_get_int(record, "frame", (gint64)run->frame)), payload);
+  g_autofree char *fields = to_json(payload);
+
+  ds_sql_run(
+      &self->sql, "INSERT INTO report VALUES (NULL, ?, nullif(?, 0), ifnull(?, ''), ?, ?, ?, ?)",
+      SQL_INT(run->number), SQL_INT(capture_id), ds_text_field(record, "topic"),
+      SQL_REAL(get_record_time(run, record)),
+      SQL_INT(ds_node_get_int(record, "frame", (gint64)run->frame)), payload, SQL_TEXT(fields));
   ds_notifier_post(self->notifier, "report-added", run->number);
 }
 
