@@ -24,14 +24,25 @@ static const struct {
   const char *action;
   const char *accelerators[3];
 } shortcuts[] = {
-    {"app.quit", {"<Control>q"}},           {"win.attach", {"<Control><Shift>l"}},
-    {"win.cancel-capture", {"<Shift>F12"}}, {"win.capture", {"F12"}},
-    {"win.close-session", {"<Control>w"}},  {"win.launch", {"<Control>l"}},
-    {"win.mode::dashboard", {"<Alt>1"}},    {"win.mode::frame", {"<Alt>2"}},
-    {"win.next-draw", {"<Alt>Right"}},      {"win.open", {"<Control>o"}},
-    {"win.previous-draw", {"<Alt>Left"}},   {"win.relaunch", {"<Control>r"}},
-    {"win.reveal-bottom", {"<Control>F9"}}, {"win.reveal-end", {"<Shift>F9"}},
-    {"win.reveal-start", {"F9"}},           {"win.save-as", {"<Control>s", "<Control><Shift>s"}},
+    {"app.quit", {"<Control>q"}},
+    {"win.attach", {"<Control><Shift>l"}},
+    {"win.cancel-capture", {"<Shift>F12"}},
+    {"win.capture", {"F12"}},
+    {"win.close-session", {"<Control>w"}},
+    {"win.launch", {"<Control>l"}},
+    {"win.mode::dashboard", {"<Alt>1"}},
+    {"win.mode::frame", {"<Alt>2"}},
+    {"win.mode::profile", {"<Alt>3"}},
+    {"win.mode::compare", {"<Alt>4"}},
+    {"win.mode::review", {"<Alt>5"}},
+    {"win.next-draw", {"<Alt>Right"}},
+    {"win.open", {"<Control>o"}},
+    {"win.previous-draw", {"<Alt>Left"}},
+    {"win.relaunch", {"<Control>r"}},
+    {"win.reveal-bottom", {"<Control>F9"}},
+    {"win.reveal-end", {"<Shift>F9"}},
+    {"win.reveal-start", {"F9"}},
+    {"win.save-as", {"<Control>s", "<Control><Shift>s"}},
     {"win.stop", {"<Control>period"}},
 };
 

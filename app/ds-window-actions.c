@@ -256,7 +256,7 @@ on_key_pressed(DsWindow *self, guint key, guint code, GdkModifierType modifiers)
   };
   GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(self));
 
-  if (self->mode != DS_MODE_FRAME || ds_selection_get_capture(self->selection) == NULL ||
+  if (self->mode == DS_MODE_DASHBOARD || ds_selection_get_capture(self->selection) == NULL ||
       (focus != NULL && gtk_widget_get_native(focus) != GTK_NATIVE(self)))
     return GDK_EVENT_PROPAGATE;
   modifiers &= gtk_accelerator_get_default_mod_mask();

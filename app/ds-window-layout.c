@@ -8,11 +8,6 @@
 
 #define TOGGLE_PREFIX "panel-"
 
-static const char *const mode_names[DS_N_MODES] = {
-    [DS_MODE_DASHBOARD] = "dashboard",
-    [DS_MODE_FRAME] = "frame",
-};
-
 /* NULL forgets the mode's layout. */
 static void
 store_layout(DsMode mode, GVariant *layout)
@@ -21,9 +16,9 @@ store_layout(DsMode mode, GVariant *layout)
   g_autoptr(GVariantDict) layouts = g_variant_dict_new(stored);
 
   if (layout != NULL)
-    g_variant_dict_insert_value(layouts, mode_names[mode], layout);
+    g_variant_dict_insert_value(layouts, ds_modes[mode].name, layout);
   else
-    g_variant_dict_remove(layouts, mode_names[mode]);
+    g_variant_dict_remove(layouts, ds_modes[mode].name);
   g_settings_set_value(ds_settings(), "layouts", g_variant_dict_end(layouts));
 }
 
@@ -42,7 +37,7 @@ load_layout(DsWindow *self)
 {
   g_autoptr(GVariant) stored = g_settings_get_value(ds_settings(), "layouts");
   g_autoptr(GVariant) layout =
-      g_variant_lookup_value(stored, mode_names[self->mode], G_VARIANT_TYPE(DS_LAYOUT));
+      g_variant_lookup_value(stored, ds_modes[self->mode].name, G_VARIANT_TYPE(DS_LAYOUT));
   gboolean is_preset = layout == NULL;
 
   if (is_preset) {
@@ -68,7 +63,7 @@ ds_window_set_mode(DsWindow *self, DsMode mode)
   self->mode = mode;
   self->has_layout = TRUE;
   load_layout(self);
-  ds_window_set_action_state(self, "mode", g_variant_new_string(mode_names[mode]));
+  ds_window_set_action_state(self, "mode", g_variant_new_string(ds_modes[mode].name));
   ds_window_sync(self);
 
   /* With the focus nowhere, the arrow keys step through the frame. */
@@ -79,7 +74,7 @@ static void
 change_mode(GSimpleAction *action, GVariant *state, gpointer data)
 {
   for (DsMode mode = DS_MODE_DASHBOARD; mode < DS_N_MODES; mode++)
-    if (g_str_equal(mode_names[mode], g_variant_get_string(state, NULL)))
+    if (g_str_equal(ds_modes[mode].name, g_variant_get_string(state, NULL)))
       ds_window_set_mode(data, mode);
 }
 
@@ -150,6 +145,20 @@ add_panel_toggle(DsWindow *self, const DsPanelInfo *info)
   g_menu_append(self->panels_menu, _(info->title), detailed);
 }
 
+static void
+add_mode(DsWindow *self, const DsModeInfo *mode)
+{
+  g_autofree char *action = g_strconcat("win.mode::", mode->name, NULL);
+  GtkWidget *content = g_object_new(ADW_TYPE_BUTTON_CONTENT, "icon-name", mode->icon_name, "label",
+                                    _(mode->title), NULL);
+  GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", content, "focus-on-click",
+                                   FALSE, "has-frame", FALSE, NULL);
+
+  gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), action);
+  gtk_box_append(self->mode_buttons, button);
+  g_menu_append(self->modes_menu, _(mode->title), action);
+}
+
 void
 ds_window_init_layout(DsWindow *self)
 {
@@ -167,6 +176,8 @@ ds_window_init_layout(DsWindow *self)
 
     g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(action));
   }
+  for (DsMode mode = DS_MODE_DASHBOARD; mode < DS_N_MODES; mode++)
+    add_mode(self, &ds_modes[mode]);
   for (const DsPanelInfo *info = ds_panel_table; info->id != NULL; info++)
     add_panel_toggle(self, info);
   g_signal_connect_swapped(self->dock, "changed", G_CALLBACK(on_dock_changed), self);

@@ -54,6 +54,8 @@ struct _DsWindow {
   DsDock *dock;
   DsStatusBar *status_bar;
   GtkMenuButton *main_menu;
+  GtkBox *mode_buttons;
+  GMenu *modes_menu;
   GMenu *panels_menu;
 };
 

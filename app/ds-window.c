@@ -265,6 +265,8 @@ ds_window_class_init(DsWindowClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsWindow, document_label);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, live_controls);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, main_menu);
+  gtk_widget_class_bind_template_child(widget_class, DsWindow, mode_buttons);
+  gtk_widget_class_bind_template_child(widget_class, DsWindow, modes_menu);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, pages);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, panels_menu);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, save_button);

@@ -3,6 +3,7 @@ subdir('cli')
 workbench_sources = files(
   'dock/ds-dock.c',
   'dock/ds-layout.c',
+  'dock/ds-modes.c',
   'dock/ds-tab-strip.c',
   'dock/ds-tab.c',
   'ds-application.c',

@@ -26,41 +26,41 @@
 #include "views/ds-statistics-panel.h"
 #include "views/ds-verdict-panel.h"
 
-/* One row a line: id, title, icon, type, {place in the dashboard, place in the frame debugger}. */
+/* One row a line: id, title, icon, type. */
 /* clang-format off */
 const DsPanelInfo ds_panel_table[] = {
   /* Navigation */
-  {"captures", N_("Captures"), "ds-captures-symbolic", ds_captures_panel_get_type, {DS_PLACE_START_UPPER, DS_PLACE_START_UPPER}},
-  {"events", N_("Events"), "ds-events-symbolic", ds_events_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_START}},
-  {"scrubber", N_("Scrubber"), "ds-scrubber-symbolic", ds_scrubber_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_STRIP}},
+  {"captures", N_("Captures"), "ds-captures-symbolic", ds_captures_panel_get_type},
+  {"events", N_("Events"), "ds-events-symbolic", ds_events_panel_get_type},
+  {"scrubber", N_("Scrubber"), "ds-scrubber-symbolic", ds_scrubber_panel_get_type},
 
   /* Results */
-  {"image", N_("Image"), "ds-image-symbolic", ds_image_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
-  {"shader", N_("Shader"), "ds-shader-symbolic", ds_shader_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
-  {"geometry", N_("Geometry"), "ds-geometry-symbolic", ds_geometry_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
-  {"buffer", N_("Buffer"), "ds-buffer-symbolic", ds_buffer_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
-  {"resources", N_("Resources"), "ds-resources-symbolic", ds_resources_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_CENTER}},
+  {"image", N_("Image"), "ds-image-symbolic", ds_image_panel_get_type},
+  {"shader", N_("Shader"), "ds-shader-symbolic", ds_shader_panel_get_type},
+  {"geometry", N_("Geometry"), "ds-geometry-symbolic", ds_geometry_panel_get_type},
+  {"buffer", N_("Buffer"), "ds-buffer-symbolic", ds_buffer_panel_get_type},
+  {"resources", N_("Resources"), "ds-resources-symbolic", ds_resources_panel_get_type},
 
   /* Inputs */
-  {"pipeline", N_("Pipeline"), "ds-pipeline-symbolic", ds_pipeline_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END}},
-  {"constants", N_("Constants"), "ds-constants-symbolic", ds_constants_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END}},
+  {"pipeline", N_("Pipeline"), "ds-pipeline-symbolic", ds_pipeline_panel_get_type},
+  {"constants", N_("Constants"), "ds-constants-symbolic", ds_constants_panel_get_type},
 
   /* Answers */
-  {"verdict", N_("Visibility"), "ds-verdict-symbolic", ds_verdict_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END_LOWER}},
-  {"history", N_("Pixel History"), "ds-history-symbolic", ds_history_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END_LOWER}},
-  {"advice", N_("Advice"), "ds-advice-symbolic", ds_advice_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_END_LOWER}},
+  {"verdict", N_("Visibility"), "ds-verdict-symbolic", ds_verdict_panel_get_type},
+  {"history", N_("Pixel History"), "ds-history-symbolic", ds_history_panel_get_type},
+  {"advice", N_("Advice"), "ds-advice-symbolic", ds_advice_panel_get_type},
 
   /* The run */
-  {"counters", N_("Counters"), "ds-counters-symbolic", ds_counters_panel_get_type, {DS_PLACE_CENTER, DS_PLACE_BOTTOM}},
-  {"statistics", N_("Statistics"), "ds-trend-symbolic", ds_statistics_panel_get_type, {DS_PLACE_END, DS_PLACE_HIDDEN}},
-  {"catalogue", N_("Catalogue"), "edit-find-symbolic", ds_catalogue_panel_get_type, {DS_PLACE_END, DS_PLACE_HIDDEN}},
-  {"batches", N_("Batches"), "ds-histogram-symbolic", ds_batches_panel_get_type, {DS_PLACE_END_LOWER, DS_PLACE_HIDDEN}},
-  {"creations", N_("Creations"), "ds-resources-symbolic", ds_creations_panel_get_type, {DS_PLACE_START, DS_PLACE_HIDDEN}},
+  {"counters", N_("Counters"), "ds-counters-symbolic", ds_counters_panel_get_type},
+  {"statistics", N_("Statistics"), "ds-trend-symbolic", ds_statistics_panel_get_type},
+  {"catalogue", N_("Catalogue"), "edit-find-symbolic", ds_catalogue_panel_get_type},
+  {"batches", N_("Batches"), "ds-histogram-symbolic", ds_batches_panel_get_type},
+  {"creations", N_("Creations"), "ds-resources-symbolic", ds_creations_panel_get_type},
 
   /* Traces */
-  {"calls", N_("Calls"), "ds-calls-symbolic", ds_calls_panel_get_type, {DS_PLACE_HIDDEN, DS_PLACE_BOTTOM}},
-  {"console", N_("Console"), "ds-console-symbolic", ds_console_panel_get_type, {DS_PLACE_BOTTOM, DS_PLACE_BOTTOM}},
-  {"hitches", N_("Hitches"), "dialog-warning-symbolic", ds_hitches_panel_get_type, {DS_PLACE_BOTTOM, DS_PLACE_HIDDEN}},
+  {"calls", N_("Calls"), "ds-calls-symbolic", ds_calls_panel_get_type},
+  {"console", N_("Console"), "ds-console-symbolic", ds_console_panel_get_type},
+  {"hitches", N_("Hitches"), "dialog-warning-symbolic", ds_hitches_panel_get_type},
 
   {NULL},
 };

@@ -344,7 +344,7 @@ ds_dock_load_layout(DsDock *self, DsMode mode, GVariant *layout)
   tidy(self);
 
   for (const DsPanelInfo *info = ds_panel_table; info->id != NULL; info++)
-    if (info->place[mode] != DS_PLACE_HIDDEN && !g_strv_contains(hidden, info->id))
+    if (ds_mode_get_place(mode, info->id) != DS_PLACE_HIDDEN && !g_strv_contains(hidden, info->id))
       put_in_last_frame(self, info->id, ds_layout_get_home(info, mode));
   for (DsArea area = DS_AREA_START; area < N_EDGES; area++)
     panel_dock_set_reveal_area(PANEL_DOCK(self), edges[area].area,

@@ -29,7 +29,7 @@ DsArea
 ds_layout_get_home(const DsPanelInfo *info, DsMode mode)
 {
   for (int i = 0; i < DS_N_MODES; i++) {
-    DsPlace place = info->place[(mode + i) % DS_N_MODES];
+    DsPlace place = ds_mode_get_place((mode + i) % DS_N_MODES, info->id);
 
     if (place != DS_PLACE_HIDDEN)
       return area_of_place[place];
@@ -42,7 +42,7 @@ default_area_size(DsArea area, DsMode mode, int width, int height)
 {
   switch (area) {
   case DS_AREA_START:
-    return mode == DS_MODE_FRAME ? CLAMP(width * 22 / 100, 280, 460) : 280;
+    return mode != DS_MODE_DASHBOARD ? CLAMP(width * 22 / 100, 280, 460) : 280;
   case DS_AREA_END:
     return CLAMP(width * 22 / 100, 300, 460);
   case DS_AREA_BOTTOM:
@@ -62,28 +62,10 @@ default_frame_size(DsPlace place, DsMode mode, int height)
   return place == DS_PLACE_END ? height * 58 / 100 : -1;
 }
 
-/* The ids of the panels with this place. */
-static GPtrArray *
-list_panels(DsMode mode, DsPlace place)
-{
-  GPtrArray *ids = g_ptr_array_new();
-
-  for (const DsPanelInfo *info = ds_panel_table; info->id != NULL; info++)
-    if (info->place[mode] == place)
-      g_ptr_array_add(ids, (gpointer)info->id);
-  return ids;
-}
-
-static GVariant *
-new_strings(GPtrArray *ids)
-{
-  return g_variant_new_strv((const char *const *)ids->pdata, ids->len);
-}
-
 GVariant *
 ds_layout_new_default(DsMode mode, int width, int height)
 {
-  g_autoptr(GPtrArray) hidden = list_panels(mode, DS_PLACE_HIDDEN);
+  g_auto(GStrv) hidden = ds_mode_list_panels(mode, DS_PLACE_HIDDEN);
   GVariantBuilder areas;
 
   g_variant_builder_init(&areas, G_VARIANT_TYPE("a" DS_LAYOUT_AREA));
@@ -92,14 +74,14 @@ ds_layout_new_default(DsMode mode, int width, int height)
 
     g_variant_builder_init(&frames, G_VARIANT_TYPE("a" DS_LAYOUT_FRAME));
     for (DsPlace place = DS_PLACE_STRIP; place <= DS_PLACE_BOTTOM; place++) {
-      g_autoptr(GPtrArray) ids = list_panels(mode, place);
+      g_auto(GStrv) ids = ds_mode_list_panels(mode, place);
 
-      if (area_of_place[place] == area && ids->len > 0)
-        g_variant_builder_add(&frames, "(si@as)", ids->pdata[0],
-                              default_frame_size(place, mode, height), new_strings(ids));
+      if (area_of_place[place] == area && ids[0] != NULL)
+        g_variant_builder_add(&frames, "(si^as)", ids[0], default_frame_size(place, mode, height),
+                              ids);
     }
     g_variant_builder_add(&areas, DS_LAYOUT_AREA, area_names[area], TRUE,
                           default_area_size(area, mode, width, height), &frames);
   }
-  return g_variant_ref_sink(g_variant_new("(a" DS_LAYOUT_AREA "@as)", &areas, new_strings(hidden)));
+  return g_variant_ref_sink(g_variant_new("(a" DS_LAYOUT_AREA "^as)", &areas, hidden));
 }

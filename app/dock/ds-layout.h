@@ -1,6 +1,7 @@
 /* Where the panels of one mode are, as a value that can be kept in the settings. */
 #pragma once
 
+#include "app/dock/ds-modes.h"
 #include "views/ds-panel-table.h"
 
 G_BEGIN_DECLS
