@@ -43,7 +43,11 @@ drawscope_api(void)
   static bool looked;
 
   if (!__atomic_load_n(&looked, __ATOMIC_ACQUIRE)) {
+#ifdef __ANDROID__
+    void *program = dlopen("libdrawscope-layer.so", RTLD_LAZY | RTLD_NOLOAD);
+#else
     void *program = dlopen(NULL, RTLD_LAZY);
+#endif
     GetApi get_api = NULL;
     *(void **)&get_api = program ? dlsym(program, "drawscope_get_api") : NULL;
     if (!get_api)

@@ -2,12 +2,12 @@
 
 #include "remote/agent/ds-process.h"
 #include "remote/agent/link/ds-commands.h"
+#include "remote/agent/link/ds-door.h"
 #include "remote/agent/link/ds-log.h"
 #include "remote/agent/link/ds-outbox.h"
-#include "remote/wire/ds-registry.h"
 
-#include <arpa/inet.h>
 #include <errno.h>
+#include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <stdatomic.h>
@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
-#include <sys/random.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #define MAX_VISITORS 8
@@ -148,6 +148,10 @@ admit_visitor(void)
     usleep(POLL_MS * 1000); /* out of descriptors, most likely: do not spin */
     return;
   }
+  if (!ds_door_admits(fd)) {
+    close(fd);
+    return;
+  }
   for (size_t i = 1; i < MAX_VISITORS && fds[FIRST_VISITOR + chosen].fd >= 0; i++)
     if (fds[FIRST_VISITOR + i].fd < 0 || visitors[i].arrived < visitors[chosen].arrived)
       chosen = i;
@@ -186,67 +190,6 @@ run_listener(void *unused)
   return NULL;
 }
 
-static bool
-choose_token(void)
-{
-  uint8_t random[16];
-  const char *chosen = getenv(DS_ENV_TOKEN);
-  if (chosen && *chosen) {
-    if ((size_t)snprintf(entry.token, sizeof entry.token, "%s", chosen) < sizeof entry.token)
-      return true;
-    ds_log(DS_LOG_ERROR, "The token in " DS_ENV_TOKEN " is longer than %zu bytes.",
-           sizeof entry.token - 1);
-    return false;
-  }
-  if (getrandom(random, sizeof random, 0) != sizeof random) {
-    ds_log(DS_LOG_ERROR, "Could not make a token: %m");
-    return false;
-  }
-  for (size_t i = 0; i < sizeof random; i++)
-    snprintf(entry.token + 2 * i, 3, "%02x", random[i]);
-  return true;
-}
-
-static int
-listen_on_free_port(void)
-{
-  const char *chosen = getenv(DS_ENV_LISTEN);
-  const char *text = chosen && *chosen ? chosen : "127.0.0.1";
-  struct sockaddr_in v4 = {.sin_family = AF_INET};
-  struct sockaddr_in6 v6 = {.sin6_family = AF_INET6};
-  bool is_v4 = inet_pton(AF_INET, text, &v4.sin_addr) == 1;
-  int on = 1;
-
-  if (!is_v4 && inet_pton(AF_INET6, text, &v6.sin6_addr) != 1) {
-    ds_log(DS_LOG_ERROR, "Cannot listen on \"%s\": it is not a numeric address.", text);
-    return -1;
-  }
-  if (is_v4 ? v4.sin_addr.s_addr == INADDR_ANY : IN6_IS_ADDR_UNSPECIFIED(&v6.sin6_addr))
-    snprintf(entry.address, sizeof entry.address, "%s", is_v4 ? "127.0.0.1" : "::1");
-  else
-    snprintf(entry.address, sizeof entry.address, "%s", text);
-
-  for (entry.port = DS_WIRE_FIRST_PORT; entry.port <= DS_WIRE_LAST_PORT; entry.port++) {
-    int fd = socket(is_v4 ? AF_INET : AF_INET6, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (fd < 0)
-      break;
-    v4.sin_port = v6.sin6_port = htons((uint16_t)entry.port);
-    setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-    if (bind(fd, is_v4 ? (struct sockaddr *)&v4 : (struct sockaddr *)&v6,
-             is_v4 ? sizeof v4 : sizeof v6) == 0 &&
-        listen(fd, MAX_VISITORS) == 0)
-      return fd;
-    int cause = errno;
-    close(fd);
-    errno = cause;
-    if (cause != EADDRINUSE)
-      break;
-  }
-  ds_log(DS_LOG_ERROR, "Cannot listen on %s, ports %d to %d: %m", text, DS_WIRE_FIRST_PORT,
-         DS_WIRE_LAST_PORT);
-  return -1;
-}
-
 bool
 ds_listener_start(void)
 {
@@ -257,7 +200,7 @@ ds_listener_start(void)
   for (size_t slot = 0; slot < N_FDS; slot++)
     fds[slot] = (struct pollfd){.fd = -1, .events = POLLIN};
 
-  if (!choose_token() || (fds[LISTENER].fd = listen_on_free_port()) < 0)
+  if ((fds[LISTENER].fd = ds_door_open(&entry, MAX_VISITORS)) < 0)
     return false;
   fds[WAKE].fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
   running = ds_start_thread("drawscope-link", run_listener);
@@ -267,19 +210,14 @@ ds_listener_start(void)
     close_slot(WAKE);
     return false;
   }
-  if (ds_registry_publish(&entry))
-    return true;
-  ds_log(DS_LOG_ERROR,
-         "Could not announce port %d (set " DS_ENV_REGISTRY " to a private folder): %m",
-         entry.port);
-  return false;
+  return ds_door_announce(&entry);
 }
 
 void
 ds_listener_withdraw(void)
 {
   if (running)
-    ds_registry_withdraw(entry.pid);
+    ds_door_withdraw(&entry);
 }
 
 void
