@@ -7,25 +7,21 @@ generated = custom_target('gl',
 
 # Without errno a square root is one instruction, so the agent needs no libm.
 agent_args = ['-fno-math-errno', '-include', meson.current_source_dir() / 'util/ds-glibc.h']
-agent_link_args = [
-  '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
-  '-Wl,-z,now',
-  '-Wl,-z,nodelete',
-]
-if host_machine.system() == 'linux'
-  # Empty since glibc 2.34, but older systems keep in them the functions that ds-glibc.h pins.
-  agent_link_args += ['-Wl,--no-as-needed', '-l:libdl.so.2', '-l:libpthread.so.0']
-endif
+
+for_android = host_machine.system() == 'android'
+bionic_args = for_android ? ['-include', meson.current_source_dir() / 'android/ds-bionic.h'] : []
+agent_args += bionic_args
 
 # Thousands of near-identical functions: debug information would triple their size and build time.
 agent_generated_lib = static_library('agent-generated', generated,
   include_directories: root_inc,
-  c_args: ['-g0', '-O2'],
+  c_args: ['-g0', '-O2', bionic_args],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
 
-agent_lib = shared_library('drawscope-agent',
+# All that is the same on Linux and on Android.
+agent_core = static_library('agent-core',
   'capture/ds-calls.c',
   'capture/ds-capture.c',
   'capture/ds-event.c',
@@ -80,11 +76,7 @@ agent_lib = shared_library('drawscope-agent',
   'link/ds-log.c',
   'link/ds-outbox.c',
   'link/ds-topic.c',
-  'platform/ds-dlsym.S',
   'platform/ds-egl.c',
-  'platform/ds-elf.c',
-  'platform/ds-glx.c',
-  'platform/ds-linux.c',
   'queries/ds-draw-queries.c',
   'queries/ds-frame-queries.c',
   'state/ds-attributes.c',
@@ -117,13 +109,41 @@ agent_lib = shared_library('drawscope-agent',
   wire_sources,
   include_directories: root_inc,
   c_args: agent_args,
-  link_with: [agent_generated_lib, codec_lib],
-  dependencies: cc.find_library('zstd', static: true),
-  link_args: agent_link_args,
-  link_depends: 'exports.map',
   gnu_symbol_visibility: 'hidden',
-  install: true,
-  install_dir: agent_dir,
+  pic: true,
 )
+
+agent_dep = declare_dependency(
+  sources: generated[0],
+  include_directories: root_inc,
+  compile_args: agent_args,
+  link_whole: agent_core,
+  link_with: [agent_generated_lib, codec_lib],
+  link_args: ['-Wl,-z,now', '-Wl,-z,nodelete'],
+  dependencies: cc.find_library('zstd', static: true),
+)
+
+if not for_android
+  agent_lib = shared_library('drawscope-agent',
+    'link/ds-door-tcp.c',
+    'platform/ds-dlsym.S',
+    'platform/ds-elf.c',
+    'platform/ds-glx.c',
+    'platform/ds-linux.c',
+    registry_sources,
+    dependencies: agent_dep,
+    link_args: [
+      '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+      # Empty since glibc 2.34, but older systems keep in them the functions that ds-glibc.h pins.
+      '-Wl,--no-as-needed', '-l:libdl.so.2', '-l:libpthread.so.0',
+    ],
+    link_depends: 'exports.map',
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+    install_dir: agent_dir,
+  )
+endif
+
+subdir('android')
 
 install_headers('include/drawscope.h')

@@ -15,6 +15,9 @@ AGENT = BUILD / "remote/agent/libdrawscope-agent.so"
 DEMO = BUILD / "data/demo/drawscope-demo"
 PROGRAMS = BUILD / "tests/programs"
 
+# The workbench looks for devices as it starts. It must neither reach nor start the user's server.
+os.environ["ADB_SERVER_SOCKET"] = "localfilesystem:/dev/null/no-adb-server"
+
 
 def cli(*arguments, status=0, env=None, timeout=300):
     """Runs drawscope-cli and fails unless it exits with `status` (None accepts any)."""
