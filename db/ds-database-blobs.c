@@ -1,29 +1,6 @@
 /* Storing, caching and decoding blobs. */
 #include "db/ds-database-private.h"
 
-/* The cache holds two generations of this size; a blob that is used again joins the recent one. */
-#define GENERATION_SIZE ((gsize)16 << 20)
-#define ENTRY_OVERHEAD 128
-
-static guint
-hash_hash(gconstpointer key)
-{
-  const guint8 *bytes = ((const DsHash *)key)->bytes;
-  return (guint)bytes[0] << 24 | (guint)bytes[1] << 16 | (guint)bytes[2] << 8 | bytes[3];
-}
-
-static gboolean
-hash_equal(gconstpointer a, gconstpointer b)
-{
-  return memcmp(a, b, sizeof(DsHash)) == 0;
-}
-
-GHashTable *
-ds_hash_table_new(GDestroyNotify free_value)
-{
-  return g_hash_table_new_full(hash_hash, hash_equal, g_free, free_value);
-}
-
 char *
 ds_hash_to_string(const DsHash *hash)
 {
@@ -38,35 +15,6 @@ ds_database_store_blob(DsDatabase *self, const DsBlob *blob)
 {
   ds_sql_run(&self->sql, "INSERT OR IGNORE INTO blob VALUES (?, ?, ?, ?)", SQL_HASH(&blob->hash),
              SQL_INT(blob->encoding), SQL_INT(blob->size), SQL_BLOB(blob->data, blob->data_size));
-}
-
-static void
-remember(DsDatabase *self, const DsHash *hash, GBytes *bytes)
-{
-  gsize size = g_bytes_get_size(bytes) + ENTRY_OVERHEAD;
-  if (size > GENERATION_SIZE)
-    return;
-  if (self->recent_size + size > GENERATION_SIZE) {
-    GHashTable *emptied = self->older_blobs;
-    g_hash_table_remove_all(emptied);
-    self->older_blobs = self->recent_blobs;
-    self->recent_blobs = emptied;
-    self->recent_size = 0;
-  }
-  self->recent_size += size;
-  g_hash_table_insert(self->recent_blobs, g_memdup2(hash, sizeof *hash), g_bytes_ref(bytes));
-}
-
-static GBytes *
-recall(DsDatabase *self, const DsHash *hash)
-{
-  GBytes *bytes = g_hash_table_lookup(self->recent_blobs, hash);
-  if (bytes)
-    return g_bytes_ref(bytes);
-  bytes = g_hash_table_lookup(self->older_blobs, hash);
-  if (bytes)
-    remember(self, hash, g_bytes_ref(bytes));
-  return bytes;
 }
 
 static gboolean
@@ -112,7 +60,7 @@ ds_database_read_blob(DsSession *session, const DsHash *hash, GError **error)
   DsBlob blob;
 
   ds_database_lock(self);
-  g_autoptr(GBytes) bytes = recall(self, hash);
+  g_autoptr(GBytes) bytes = ds_cache_get(&self->blobs, hash);
   sqlite3_stmt *row = bytes ? NULL : find_row(self, hash);
   if (row && describe(row, &blob))
     stored = g_bytes_new(blob.data, blob.data_size);
@@ -133,7 +81,7 @@ ds_database_read_blob(DsSession *session, const DsHash *hash, GError **error)
     return NULL;
   }
   g_mutex_lock(&self->lock);
-  remember(self, hash, bytes);
+  ds_cache_put(&self->blobs, hash, bytes);
   g_mutex_unlock(&self->lock);
   return g_steal_pointer(&bytes);
 }
@@ -144,7 +92,7 @@ ds_database_follow(DsDatabase *self, DsNode *node, GPtrArray *keep)
   if (node->type != DS_NODE_LINK)
     return TRUE;
 
-  GBytes *bytes = recall(self, &node->hash);
+  GBytes *bytes = ds_cache_get(&self->blobs, &node->hash);
   if (!bytes) {
     sqlite3_stmt *row = find_row(self, &node->hash);
     bytes = row ? ds_blob_row_decode(row) : NULL;

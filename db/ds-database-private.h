@@ -5,6 +5,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "db/ds-cache.h"
 #include "db/ds-database.h"
 #include "db/ds-notifier.h"
 #include "db/ds-sql.h"
@@ -51,8 +52,7 @@ struct _DsDatabase {
   gint64 commit_due; /* monotonic; 0 outside a transaction */
   GCond commit_changed;
   GThread *committer;
-  GHashTable *recent_blobs, *older_blobs;
-  gsize recent_size;
+  DsCache blobs, summaries;
 };
 
 /* Unlocking reports the first error since locking. */
@@ -68,8 +68,6 @@ void ds_database_commit(DsDatabase *self);
 void ds_database_flush(DsDatabase *self);
 
 /* ds-database-blobs.c */
-GHashTable *
-ds_hash_table_new(GDestroyNotify free_value); /* keys are DsHash, copied by the caller */
 void ds_database_store_blob(DsDatabase *self, const DsBlob *blob);
 GBytes *ds_database_read_blob(DsSession *session, const DsHash *hash, GError **error); /* locks */
 /* Of the columns hash, encoding, size and data. NULL if it is damaged. */
@@ -102,11 +100,17 @@ DsUniformIndex *ds_uniform_index_new(void);
 void ds_uniform_index_free(DsUniformIndex *index);
 char *ds_database_index_uniforms(DsDatabase *self, DsUniformIndex *index, const DsNode *state);
 
-/* ds-database-samples.c and ds-database-series.c; the last three lock. */
+/* ds-database-samples.c, -series.c and -summaries.c; the last three lock. */
 #define DS_CHUNK_FRAMES 64
 #define DS_SUMMARY_FAN_OUT 8
 #define DS_SUMMARY_LEVELS 6
 #define DS_MAX_COUNTERS 1024
+typedef struct {
+  guint count;
+  double frames[DS_CHUNK_FRAMES], times[DS_CHUNK_FRAMES], values[DS_CHUNK_FRAMES];
+} DsChunk;
+/* Of the columns `times` and `samples`. A chunk in which nothing was measured has no samples. */
+gboolean ds_chunk_parse(DsSql *sql, sqlite3_stmt *row, DsChunk *chunk);
 GHashTable *ds_open_surfaces_new(void);
 gboolean ds_database_add_frame(DsDatabase *self, DsOpenRun *run, const DsNode *record);
 void ds_database_flush_samples(DsDatabase *self, DsOpenRun *run);

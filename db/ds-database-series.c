@@ -1,4 +1,4 @@
-/* Reading a counter back, sample by sample or from its summaries. */
+/* Reading a counter back sample by sample. */
 #include "db/ds-database-private.h"
 
 #include <math.h>
@@ -8,15 +8,8 @@
 /* A bound on what a file may claim, which keeps arithmetic on positions and frames in range. */
 #define MAX_POSITION ((gint64)1 << 53)
 
-typedef struct {
-  guint count;
-  double frames[DS_CHUNK_FRAMES], times[DS_CHUNK_FRAMES], values[DS_CHUNK_FRAMES];
-} Chunk;
-
-/* Parses the columns `times` and `samples`; a chunk in which nothing was measured has no samples.
- */
-static gboolean
-parse_chunk(DsSql *sql, sqlite3_stmt *row, Chunk *chunk)
+gboolean
+ds_chunk_parse(DsSql *sql, sqlite3_stmt *row, DsChunk *chunk)
 {
   const char *samples = (const char *)sqlite3_column_text(row, 1);
   int count =
@@ -39,7 +32,7 @@ ds_database_read_samples(DsSession *session, const DsSeries *series, double from
 {
   DsDatabase *self = DS_DATABASE(session);
   g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(DsSample));
-  Chunk chunk;
+  DsChunk chunk;
 
   ds_database_lock(self);
   ds_database_flush(self);
@@ -51,7 +44,7 @@ ds_database_read_samples(DsSession *session, const DsSeries *series, double from
       "WHERE f.run = ?1 AND f.surface = ?2 AND end_time >= ?4 ORDER BY end_time",
       SQL_INT(series->run), SQL_INT(series->surface), SQL_INT(series->counter), SQL_REAL(from));
   while (ds_sql_next(&self->sql, row) && sqlite3_column_double(row, 3) <= to &&
-         parse_chunk(&self->sql, row, &chunk)) {
+         ds_chunk_parse(&self->sql, row, &chunk)) {
     int count =
         ds_numbers_parse((const char *)sqlite3_column_text(row, 2), chunk.frames, DS_CHUNK_FRAMES);
     for (guint i = 0; i < chunk.count; i++) {
@@ -67,104 +60,16 @@ ds_database_read_samples(DsSession *session, const DsSeries *series, double from
   return ds_database_unlock(self, error) ? g_steal_pointer(&samples) : NULL;
 }
 
-typedef struct {
-  DsSql *sql;
-  const DsSeries *series;
-  double from, to, width;
-  DsSummary *buckets;
-  guint n_buckets;
-} Query;
-
-static void
-add_at(const Query *query, double time, const DsSummary *summary)
-{
-  if (!(time >= query->from && time <= query->to))
-    return;
-  double bucket = query->width > 0 ? (time - query->from) / query->width : 0;
-  ds_summary_merge(&query->buckets[(guint)MIN(bucket, query->n_buckets - 1)], summary);
-}
-
-static void
-add_chunk(const Query *query, gint64 position)
-{
-  Chunk chunk;
-  sqlite3_stmt *row = ds_sql_query(
-      query->sql,
-      "SELECT times, samples FROM frame_chunk JOIN counter_chunk USING (run, surface, chunk) "
-      "WHERE run = ? AND surface = ? AND counter = ? AND chunk = ?",
-      SQL_INT(query->series->run), SQL_INT(query->series->surface), SQL_INT(query->series->counter),
-      SQL_INT(position));
-
-  if (!ds_sql_next(query->sql, row) || !parse_chunk(query->sql, row, &chunk))
-    return;
-  for (guint i = 0; i < chunk.count; i++)
-    if (!isnan(chunk.values[i]))
-      add_at(query, chunk.times[i],
-             &(DsSummary){1, chunk.values[i], chunk.values[i], chunk.values[i]});
-}
-
-/* Takes each row that is no wider than a bucket, and looks beneath the others. */
-static void
-add_level(const Query *query, guint level, gint64 first, gint64 count)
-{
-  g_autoptr(GArray) too_wide = g_array_new(FALSE, FALSE, sizeof(gint64));
-  sqlite3_stmt *row = ds_sql_query(
-      query->sql,
-      "SELECT position, start_time, end_time, count, min, max, sum FROM counter_summary "
-      "WHERE run = ?1 AND surface = ?2 AND counter = ?3 AND level = ?4 AND position >= ?5 AND "
-      "position < ?5 + ?6 "
-      "AND end_time >= ?7 AND start_time <= ?8 LIMIT ?6",
-      SQL_INT(query->series->run), SQL_INT(query->series->surface), SQL_INT(query->series->counter),
-      SQL_INT(level), SQL_INT(first), SQL_INT(count), SQL_REAL(query->from), SQL_REAL(query->to));
-
-  while (ds_sql_next(query->sql, row)) {
-    gint64 position = sqlite3_column_int64(row, 0);
-    double start = sqlite3_column_double(row, 1), end = sqlite3_column_double(row, 2);
-    DsSummary summary = {(guint64)sqlite3_column_int64(row, 3), sqlite3_column_double(row, 4),
-                         sqlite3_column_double(row, 5), sqlite3_column_double(row, 6)};
-    if (start >= query->from && end <= query->to && end - start <= query->width)
-      add_at(query, (start + end) / 2, &summary);
-    else
-      g_array_append_val(too_wide, position);
-  }
-
-  for (guint i = 0; i < too_wide->len; i++) {
-    gint64 position = g_array_index(too_wide, gint64, i);
-    if (level == 0)
-      add_chunk(query, position);
-    else
-      add_level(query, level - 1, position * DS_SUMMARY_FAN_OUT, DS_SUMMARY_FAN_OUT);
-  }
-}
-
-gboolean
-ds_database_summarize(DsSession *session, const DsSeries *series, double from, double to,
-                      DsSummary *buckets, guint n_buckets, GError **error)
-{
-  DsDatabase *self = DS_DATABASE(session);
-
-  for (guint i = 0; i < n_buckets; i++)
-    buckets[i] = (DsSummary){0};
-  if (n_buckets == 0 || !isfinite(to - from))
-    return TRUE;
-
-  ds_database_lock(self);
-  ds_database_flush(self);
-  Query query = {&self->sql, series, from, to, (to - from) / n_buckets, buckets, n_buckets};
-  add_level(&query, DS_SUMMARY_LEVELS - 1, 0, G_MAXINT32);
-  return ds_database_unlock(self, error);
-}
-
 static double
 find_in_chunk(DsSql *sql, guint run, guint surface, gint64 position, guint64 frame)
 {
-  Chunk chunk;
+  DsChunk chunk;
   sqlite3_stmt *row = ds_sql_query(
       sql,
       "SELECT times, NULL, frames FROM frame_chunk WHERE run = ? AND surface = ? AND chunk = ?",
       SQL_INT(run), SQL_INT(surface), SQL_INT(position));
 
-  if (!ds_sql_next(sql, row) || !parse_chunk(sql, row, &chunk))
+  if (!ds_sql_next(sql, row) || !ds_chunk_parse(sql, row, &chunk))
     return NAN;
   int count =
       ds_numbers_parse((const char *)sqlite3_column_text(row, 2), chunk.frames, DS_CHUNK_FRAMES);

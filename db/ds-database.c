@@ -7,6 +7,7 @@
 
 #include "db/ds-schema.h"
 
+#define CACHE_GENERATION_SIZE ((gsize)16 << 20)
 #define COMMIT_INTERVAL (500 * G_TIME_SPAN_MILLISECOND)
 
 /* SQLite does not wait for a passing reader when it leaves WAL mode. */
@@ -29,8 +30,8 @@ ds_database_finalize(GObject *object)
   ds_database_close(self, NULL);
   g_clear_pointer(&self->notifier, ds_notifier_unref);
   g_hash_table_unref(self->runs);
-  g_hash_table_unref(self->recent_blobs);
-  g_hash_table_unref(self->older_blobs);
+  ds_cache_clear(&self->blobs);
+  ds_cache_clear(&self->summaries);
   g_clear_error(&self->failure);
   g_cond_clear(&self->commit_changed);
   g_mutex_clear(&self->lock);
@@ -50,8 +51,8 @@ ds_database_init(DsDatabase *self)
   g_mutex_init(&self->lock);
   g_cond_init(&self->commit_changed);
   self->runs = g_hash_table_new_full(NULL, NULL, NULL, ds_open_run_free);
-  self->recent_blobs = ds_hash_table_new((GDestroyNotify)g_bytes_unref);
-  self->older_blobs = ds_hash_table_new((GDestroyNotify)g_bytes_unref);
+  ds_cache_init(&self->blobs, CACHE_GENERATION_SIZE);
+  ds_cache_init(&self->summaries, CACHE_GENERATION_SIZE);
 }
 
 void

@@ -1,4 +1,5 @@
 db_sources = files(
+  'ds-cache.c',
   'ds-database-blobs.c',
   'ds-database-capture.c',
   'ds-database-check.c',
@@ -7,6 +8,7 @@ db_sources = files(
   'ds-database-record.c',
   'ds-database-samples.c',
   'ds-database-series.c',
+  'ds-database-summaries.c',
   'ds-database-uniforms.c',
   'ds-database.c',
   'ds-notifier.c',

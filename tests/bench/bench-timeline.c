@@ -9,7 +9,8 @@
 #include <time.h>
 
 #define N_COUNTERS 50
-#define N_VIEWS 400
+#define N_JUMPS 100
+#define N_STEPS 20
 #define COLUMNS 1000
 #define SHOWN_COUNTERS 8
 #define RATE 60.0
@@ -69,27 +70,50 @@ record(Fixture *fixture, guint frames, GRand *random)
   fixture_reopen(fixture, NULL);
 }
 
-/* Every zoom, from a second to the whole run, is as likely as any other. */
-static DsSeriesSummary
+typedef struct {
+  DsSeriesSummary gestures, jumps;
+} Costs;
+
+static double
+read_view(DsSession *session, const DsRunInfo *run, double from, double span)
+{
+  double start = thread_milliseconds();
+  for (guint counter = 0; counter < SHOWN_COUNTERS; counter++) {
+    g_autoptr(DsTimeline) timeline = ds_timeline_read(
+        session, run, &(DsSeries){run->number, 1, counter}, from, from + span, COLUMNS, NULL);
+    g_assert_cmpuint(timeline->summary.count, >, 0);
+  }
+  return thread_milliseconds() - start;
+}
+
+/* Jumps to a random place and zoom, from a second to the whole run; then turns the wheel, in runs
+ * of five notches that zoom or pan as the graphs do. */
+static Costs
 measure_views(DsSession *session, GRand *random)
 {
   g_autoptr(DsRunInfo) run = ds_session_get_run(session, 0, NULL);
-  double costs[N_VIEWS];
-  for (int view = 0; view < N_VIEWS; view++) {
+  double jumps[N_JUMPS], gestures[N_JUMPS][N_STEPS];
+  for (int jump = 0; jump < N_JUMPS; jump++) {
     double span = pow(run->seconds, g_rand_double(random));
-    double from = g_rand_double(random) * (run->seconds - span), start = thread_milliseconds();
-    for (guint counter = 0; counter < SHOWN_COUNTERS; counter++) {
-      g_autoptr(DsTimeline) timeline = ds_timeline_read(
-          session, run, &(DsSeries){run->number, 1, counter}, from, from + span, COLUMNS, NULL);
-      g_assert_cmpuint(timeline->summary.count, >, 0);
+    double middle = g_rand_double(random) * (run->seconds - span) + span / 2;
+    jumps[jump] = read_view(session, run, middle - span / 2, span);
+    for (int step = 0, gesture = 0; step < N_STEPS; step++) {
+      if (step % 5 == 0)
+        gesture = g_rand_int_range(random, 0, 4);
+      if (gesture < 2)
+        span = fmin(fmax(gesture ? span * 1.4 : span / 1.4, 1), run->seconds);
+      else
+        middle += span / (gesture == 2 ? 10 : -10);
+      middle = CLAMP(middle, span / 2, run->seconds - span / 2);
+      gestures[jump][step] = read_view(session, run, middle - span / 2, span);
     }
-    costs[view] = thread_milliseconds() - start;
   }
-  return ds_series_summarize(costs, N_VIEWS);
+  return (Costs){ds_series_summarize(&gestures[0][0], (gsize)N_JUMPS * N_STEPS),
+                 ds_series_summarize(jumps, N_JUMPS)};
 }
 
-static DsSeriesSummary
-measure(guint frames)
+static Costs
+measure(guint frames, const char *keep)
 {
   g_autofree char *folder = g_dir_make_tmp("drawscope-bench-XXXXXX", NULL);
   g_autofree char *path = g_build_filename(folder, "run.drawscope", NULL);
@@ -98,9 +122,14 @@ measure(guint frames)
 
   g_print("%u frames of %d counters\n", frames, N_COUNTERS);
   record(&fixture, frames, random);
-  DsSeriesSummary costs = measure_views(fixture.session, random);
-  g_print("  CPU time to read %d counters for a view: median %.2f ms, 95th percentile %.2f ms\n",
-          SHOWN_COUNTERS, costs.median, costs.p95);
+  Costs costs = measure_views(fixture.session, random);
+  g_print("  CPU time to read %d counters (median, 95th percentile):\n"
+          "    a notch of zoom or pan  %.2f ms, %.2f ms\n"
+          "    a jump to anywhere      %.2f ms, %.2f ms\n",
+          SHOWN_COUNTERS, costs.gestures.median, costs.gestures.p95, costs.jumps.median,
+          costs.jumps.p95);
+  if (keep)
+    g_assert_true(ds_database_save_as(fixture.database, keep, NULL, NULL));
   g_clear_object(&fixture.database);
   ds_buffer_clear(&fixture.stream);
   g_unlink(path);
@@ -108,11 +137,13 @@ measure(guint frames)
   return costs;
 }
 
+/* An argument is where to save the long session. */
 int
-main(void)
+main(int argc, char **argv)
 {
-  DsSeriesSummary few = measure(1000), many = measure(1000000);
-  g_print("A million against a thousand: median %.1fx, 95th percentile %.1fx\n",
-          many.median / few.median, many.p95 / few.p95);
+  Costs few = measure(1000, NULL), many = measure(1000000, argv[1]);
+  g_print(
+      "A million against a thousand, zooming and panning: median %.1fx, 95th percentile %.1fx\n",
+      many.gestures.median / few.gestures.median, many.gestures.p95 / few.gestures.p95);
   return 0;
 }
