@@ -3,6 +3,7 @@
 #include "remote/host/ds-paths.h"
 
 #include <glib/gi18n-lib.h>
+#include <sys/utsname.h>
 
 #include "model/ds-error.h"
 
@@ -36,27 +37,63 @@ find_build_folder(const char *folder)
   return NULL;
 }
 
-char *
-ds_path_find(DsPath which, GError **error)
+/* `installed` is from the prefix, and `built` from the build folder. */
+static char *
+locate(const char *installed, const char *built, GError **error)
 {
   g_autofree char *executable = g_file_read_link("/proc/self/exe", error);
   if (!executable)
     return NULL;
 
   g_autofree char *folder = g_path_get_dirname(executable);
-  g_autofree char *path = NULL;
   if (g_str_has_suffix(folder, "/" DS_BIN_DIR)) {
     g_autofree char *prefix = g_strndup(folder, strlen(folder) - strlen(DS_BIN_DIR));
-    path = g_canonicalize_filename(places[which].installed, prefix);
-  } else {
-    g_autofree char *build = find_build_folder(folder);
-    path = g_canonicalize_filename(build ? places[which].built : places[which].installed,
-                                   build ? build : folder);
+    return g_canonicalize_filename(installed, prefix);
   }
+  g_autofree char *build = find_build_folder(folder);
+  return g_canonicalize_filename(build ? built : installed, build ? build : folder);
+}
 
-  if (g_file_test(path, G_FILE_TEST_EXISTS))
+char *
+ds_path_find(DsPath which, GError **error)
+{
+  g_autofree char *path = locate(places[which].installed, places[which].built, error);
+
+  if (!path || g_file_test(path, G_FILE_TEST_EXISTS))
     return g_steal_pointer(&path);
   g_set_error(error, DS_ERROR, DS_ERROR_NOT_FOUND,
               _("Drawscope is not fully installed: “%s” is missing"), path);
+  return NULL;
+}
+
+static const char *
+name_build(const char *architecture)
+{
+  if (g_str_has_prefix(architecture, "armv7") || g_str_equal(architecture, "armv8l"))
+    return "armhf";
+  return g_str_equal(architecture, "arm64") ? "aarch64" : architecture;
+}
+
+char *
+ds_find_agent_for(const char *architecture, GError **error)
+{
+  const char *build = name_build(architecture);
+  struct utsname own;
+
+  if (uname(&own) == 0 && g_str_equal(name_build(own.machine), build))
+    return ds_path_find(DS_PATH_AGENT, error);
+  if (!g_str_equal(build, "aarch64") && !g_str_equal(build, "armhf")) {
+    g_set_error(error, DS_ERROR, DS_ERROR_NOT_FOUND,
+                _("There is no agent for the architecture “%s”"), architecture);
+    return NULL;
+  }
+
+  g_autofree char *installed = g_build_filename(DS_AGENT_DIR, build, "libdrawscope-agent.so", NULL);
+  g_autofree char *built = g_build_filename("cross", build, places[DS_PATH_AGENT].built, NULL);
+  g_autofree char *path = locate(installed, built, error);
+  if (!path || g_file_test(path, G_FILE_TEST_EXISTS))
+    return g_steal_pointer(&path);
+  g_set_error(error, DS_ERROR, DS_ERROR_NOT_FOUND,
+              _("The agent for %s is missing from “%s”. Build it with ./dev cross"), build, path);
   return NULL;
 }

@@ -16,4 +16,7 @@ typedef enum {
 /* An absolute path, or NULL with an error that says where it was expected. */
 char *ds_path_find(DsPath which, GError **error);
 
+/* The agent for a Linux machine whose programs are of `architecture`, as `uname -m` names it. */
+char *ds_find_agent_for(const char *architecture, GError **error);
+
 G_END_DECLS
