@@ -351,11 +351,11 @@ begin_event(const DsCall *call, DsRole role)
   ds_event_begin(call, role, capture.level, in_range);
 }
 
-static bool
-is_event(DsRole role)
+bool
+ds_role_is_event(DsRole role)
 {
   const DsContext *context = ds_thread.context;
-  if (role == DS_ROLE_NONE || role >= DS_N_EVENT_ROLES || ds_event_is_open())
+  if (role == DS_ROLE_NONE || role >= DS_N_EVENT_ROLES)
     return false;
   if (role == DS_ROLE_PRESENT)
     return true;
@@ -364,6 +364,12 @@ is_event(DsRole role)
   if (role == DS_ROLE_END_LIST)
     return context->list_mode == GL_COMPILE_AND_EXECUTE;
   return context->list_mode != GL_COMPILE;
+}
+
+static bool
+is_event(DsRole role)
+{
+  return ds_role_is_event(role) && !ds_event_is_open();
 }
 
 /* Keeps the agent's copies of images and buffers true to calls that are not events. */

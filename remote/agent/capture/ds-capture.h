@@ -14,6 +14,9 @@ ds_is_capturing(void)
   return __builtin_expect(atomic_load_explicit(&ds_capturing, memory_order_relaxed), 0);
 }
 
+/* Whether a call of this role, made by this thread now, is an event. */
+bool ds_role_is_event(DsRole role);
+
 /* Around a call. The second does nothing for a call that the first did not take. */
 void ds_call_begin(DsCall *call);
 void ds_call_end(DsCall *call);

@@ -28,7 +28,7 @@ double
 ds_detour_begin(DsCall *call)
 {
   if (!ds_is_capturing())
-    return ds_now() - spent.waiting;
+    return ds_detours & DS_DETOUR_TIMING ? ds_now() - spent.waiting : 0;
   ds_call_begin(call);
   return 0;
 }

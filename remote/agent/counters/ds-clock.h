@@ -8,7 +8,8 @@
 /* Why calls take the long way through their wrappers, which test for all reasons at once. */
 typedef enum {
   DS_DETOUR_CAPTURE = 1,
-  DS_DETOUR_TIMING = 2
+  DS_DETOUR_TIMING = 2,
+  DS_DETOUR_HOOKS = 4
 } DsDetour;
 
 extern DS_HIDDEN atomic_uint ds_detours;

@@ -95,6 +95,7 @@ def header(registry: Registry, commands: list[Command], enums: list[Enum],
     names = ", ".join(f"DS_GROUP_{group}" for group in sorted(groups))
     yield f"typedef enum {{ DS_GROUP_Any, {names} }} DsEnumGroup;"
     yield f"#define DS_N_FUNCTIONS {len(commands)}"
+    yield f"#define DS_MAX_PARAMS {max(len(command.parameters) for command in commands)}"
 
 
 def tables(commands: list[Command], enums: list[Enum], groups: set[str]) -> Iterator[str]:
@@ -143,19 +144,26 @@ def to_arg(parameter: Parameter, name: str) -> str:
 
 def arg_array(command: Command) -> str:
     values = ", ".join(to_arg(p, f"a{i}") for i, p in enumerate(command.parameters))
-    return f"const DsArg args[] = {{{values or '{0}'}}};"
+    return f"DsArg args[] = {{{values or '{0}'}}};"
 
 
-def recorder(command: Command, name: str) -> str:
-    """The path of a call that is captured or timed, shared by all functions of one signature."""
-    names = ", ".join(f"a{i}" for i in range(len(command.parameters)))
-    run, finish = invoke(command, f"proc({names})")
-    keep = f"call.result = (DsArg){to_arg(command.result, 'result')};" if finish else ""
+def from_arg(parameter: Parameter, value: str) -> str:
+    return f"({parameter.type}){value}.{arg_field(parameter)}"
+
+
+def recorder(command: Command, name: str) -> Iterator[str]:
+    """The path of a call that is captured, timed or hooked, for all functions of one signature."""
+    values = ", ".join(from_arg(p, f"args[{i}]") for i, p in enumerate(command.parameters))
+    run, finish = invoke(command, f"((DsProc_{command.name[2:]})proc)({values})")
+    keep = f"*out = (DsArg){to_arg(command.result, 'result')};" if finish else "(void)out;"
+    yield (f"static void invoke_{name}(DsProc proc, const DsArg *args, DsArg *out) "
+           f"{{ (void)args; {run} {keep} }}")
+
     inputs = ", ".join([*declarations(command), "int id", f"DsProc_{command.name[2:]} proc"])
-    return (f"static __attribute__((noinline, noclone, cold)) {command.result.type} {name}"
-            f"({inputs}) {{ {arg_array(command)} DsCall call = {{.function = &ds_functions[id], "
-            f".args = args}}; double began = ds_detour_begin(&call); {run} {keep} "
-            f"ds_detour_end(&call, began); {finish} }}")
+    finish = finish and f"return {from_arg(command.result, 'call.result')};"
+    yield (f"static __attribute__((noinline, noclone, cold)) {command.result.type} {name}"
+           f"({inputs}) {{ {arg_array(command)} DsCall call = {{.function = &ds_functions[id], "
+           f".args = args}}; ds_hooks_call(&call, args, (DsProc)proc, invoke_{name}); {finish} }}")
 
 
 def tracker(command: Command, head: str, target: str) -> Iterator[str]:
@@ -207,7 +215,7 @@ def wrapper(command: Command, index: int, record: str) -> Iterator[str]:
 
 
 def wrappers(commands: list[Command]) -> Iterator[str]:
-    for name in ("counters/ds-clock", "counters/ds-debug-output", "ds-delimiter",
+    for name in ("counters/ds-clock", "counters/ds-debug-output", "ds-delimiter", "ds-hooks",
                  "hardware/ds-hardware", "track/ds-count", "track/ds-track"):
         yield f'#include "remote/agent/{name}.h"'
     recorders: dict[tuple[str, ...], str] = {}
@@ -215,7 +223,7 @@ def wrappers(commands: list[Command]) -> Iterator[str]:
         signature = (command.result.type, *(p.type for p in command.parameters))
         if signature not in recorders:
             recorders[signature] = f"record{len(recorders)}"
-            yield recorder(command, recorders[signature])
+            yield from recorder(command, recorders[signature])
         yield from wrapper(command, index, recorders[signature])
     yield "const DsProc ds_wrappers[DS_N_FUNCTIONS] = {"
     yield from (f"(DsProc)wrap_{command.name}," for command in commands)

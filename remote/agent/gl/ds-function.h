@@ -91,6 +91,9 @@ typedef union {
   const void *p;
 } DsArg;
 
+/* Calls `proc`, a function of the signature that it was made for. */
+typedef void (*DsInvoker)(DsProc proc, const DsArg *args, DsArg *result);
+
 typedef struct {
   const DsFunction *function;
   const DsArg *args;
