@@ -2,6 +2,7 @@
 
 #include "remote/agent/capture/ds-capture.h"
 #include "remote/agent/counters/ds-measure.h"
+#include "remote/agent/ds-hooks.h"
 #include "remote/agent/ds-process.h"
 #include "remote/agent/track/ds-count.h"
 #include "remote/agent/variants/ds-variant.h"
@@ -140,6 +141,7 @@ begin_frame(const DsSurface *latest)
 {
   DsRequest request = {0};
   unsigned surfaces[DS_MAX_PRESENTING];
+  ds_hooks_begin_frame(latest);
   if (ds_is_capturing())
     return;
 
