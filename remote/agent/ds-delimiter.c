@@ -5,6 +5,7 @@
 #include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/hud/ds-hud.h"
+#include "remote/agent/time/ds-time.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -111,6 +112,7 @@ ds_present_begin(DsCall *call, void *display, uintptr_t handle)
   present_began = ds_wait_begin();
   if (ds_is_capturing())
     ds_call_begin(call);
+  ds_time_before_present(surface);
   ds_hud_before_present(surface);
   return surface;
 }
@@ -120,8 +122,10 @@ ds_present_end(DsCall *call, DsSurface *surface)
 {
   if (!surface)
     return;
-  ds_hud_after_present(call->result.i != 0 ||
-                       call->function->params[call->function->n_params].kind == DS_PARAM_VOID);
+  bool succeeded =
+      call->result.i != 0 || call->function->params[call->function->n_params].kind == DS_PARAM_VOID;
+  ds_hud_after_present(succeeded);
+  ds_time_after_present(succeeded);
   ds_wait_end(present_began, false);
   ds_call_end(call);
   presenting = false;

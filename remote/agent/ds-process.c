@@ -10,6 +10,7 @@
 #include "remote/agent/link/ds-log.h"
 #include "remote/agent/link/ds-outbox.h"
 #include "remote/agent/platform/ds-platform.h"
+#include "remote/agent/time/ds-time.h"
 #include "remote/wire/ds-wire.h"
 
 #include <errno.h>
@@ -202,6 +203,7 @@ after_fork(void)
   ds_log_after_fork();
   ds_counters_after_fork();
   ds_probes_after_fork();
+  ds_time_after_fork();
 }
 
 static void

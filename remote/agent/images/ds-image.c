@@ -301,14 +301,9 @@ same_shape(const DsImageLevel *a, const DsImageLevel *b)
          a->format.aspects[DS_ASPECT_DEPTH].scalar == b->format.aspects[DS_ASPECT_DEPTH].scalar;
 }
 
-static void
-describe(DsImage *image, const DsTrackedImage *tracked)
+void
+ds_image_examine(DsImage *image, const DsTrackedImage *tracked)
 {
-  DsImageLevel before[DS_MAX_LEVELS];
-  int samples_before = image->samples;
-  bool changed = !image->version;
-
-  memcpy(before, image->levels, sizeof before);
   memset(image->levels, 0, sizeof image->levels);
   image->missing = NULL;
   image->aliased = tracked && tracked->aliased;
@@ -320,7 +315,17 @@ describe(DsImage *image, const DsTrackedImage *tracked)
     describe_texture(image, tracked);
   if (ds_thread.context->is_protected || (tracked && tracked->is_protected))
     image->missing = PROTECTED;
+}
 
+static void
+describe(DsImage *image, const DsTrackedImage *tracked)
+{
+  DsImageLevel before[DS_MAX_LEVELS];
+  int samples_before = image->samples;
+  bool changed = !image->version;
+
+  memcpy(before, image->levels, sizeof before);
+  ds_image_examine(image, tracked);
   for (int i = 0; i < DS_MAX_LEVELS; i++) {
     DsImageLevel *level = &image->levels[i];
     if (level->width <= 0 || level->height <= 0 || level->layers <= 0)

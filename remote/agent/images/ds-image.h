@@ -49,6 +49,10 @@ DsImage *ds_image_of_texture(GLenum target, GLuint name);
 DsImage *ds_image_of_renderbuffer(GLuint name);
 DsImage *ds_image_of_window(bool front);
 
+/* Fills in the shape of an image whose kind, name and target (or surface) are set, and declares
+ * nothing. `tracked` is NULL for a window. */
+void ds_image_examine(DsImage *image, const DsTrackedImage *tracked);
+
 /* A level that the image lacks has no size. */
 const DsImageLevel *ds_image_level(const DsImage *image, int level);
 

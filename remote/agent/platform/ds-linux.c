@@ -3,6 +3,8 @@
 #include "remote/agent/hud/ds-x11-keys.h"
 #include "remote/agent/platform/ds-elf.h"
 #include "remote/agent/platform/ds-platform.h"
+#include "remote/agent/time/ds-time-hooks.h"
+#include "remote/agent/time/ds-time.h"
 #include "remote/agent/util/ds-map.h"
 
 #include <dlfcn.h>
@@ -54,6 +56,7 @@ __gmon_start__(void); // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-d
 /* Guarded by the loader's own lock, which dl_iterate_phdr() holds. */
 static DsMap scanned;
 static unsigned long long scanned_adds, scanned_subs;
+static bool scanned_for_time;
 
 static bool
 find_hook(const char *name, DsHook *hook)
@@ -156,24 +159,47 @@ write_slot(const DsElf *elf, void **slot, DsProc value)
     mprotect((void *)page, page_size, PROT_READ);
 }
 
+/* The name of what the relocation takes from another object, or NULL. */
+static const char *
+imported_name(const DsElf *elf, const Relocation *relocation)
+{
+  unsigned type = (unsigned)RELOCATION_TYPE(relocation->r_info);
+  if (type != JUMP_SLOT && type != GLOB_DAT && type != ABSOLUTE)
+    return NULL;
+  const ElfW(Sym) *symbol = &elf->symbols[RELOCATION_SYMBOL(relocation->r_info)];
+  return symbol->st_shndx == SHN_UNDEF && symbol->st_name ? elf->strings + symbol->st_name : NULL;
+}
+
+static void **
+writable_slot(const DsElf *elf, const Relocation *relocation)
+{
+  void **slot = (void **)(elf->info.dlpi_addr + relocation->r_offset);
+  return ds_elf_segment_flags(&elf->info, PT_LOAD, (uintptr_t)slot) & PF_W && *slot ? slot : NULL;
+}
+
+/* This may come long after loading, when a variable no longer holds what it was relocated with. */
 static void
-patch_relocation(const DsElf *elf, const Relocation *relocation)
+patch_time(const DsElf *elf, const Relocation *relocation, const char *name, bool keeps_real_time)
+{
+  const ElfW(Sym) *symbol = &elf->symbols[RELOCATION_SYMBOL(relocation->r_info)];
+  DsProc wrapper =
+      ELF32_ST_TYPE(symbol->st_info) != STT_OBJECT ? ds_time_hook(name, keeps_real_time) : NULL;
+  void **slot = wrapper ? writable_slot(elf, relocation) : NULL;
+  if (slot && (RELOCATION_TYPE(relocation->r_info) != ABSOLUTE || ds_elf_is_function(*slot, name)))
+    write_slot(elf, slot, wrapper);
+}
+
+static void
+patch_relocation(const DsElf *elf, const Relocation *relocation, const char *name)
 {
   DsHook hook;
   unsigned type = (unsigned)RELOCATION_TYPE(relocation->r_info);
-  if (type != JUMP_SLOT && type != GLOB_DAT && type != ABSOLUTE)
-    return;
-
-  const ElfW(Sym) *symbol = &elf->symbols[RELOCATION_SYMBOL(relocation->r_info)];
-  if (symbol->st_shndx != SHN_UNDEF || !symbol->st_name)
-    return;
-  const char *name = elf->strings + symbol->st_name;
   bool is_dlsym = name[0] == 'd' && strcmp(name, "dlsym") == 0;
   if (!is_dlsym && !find_hook(name, &hook))
     return;
 
-  void **slot = (void **)(elf->info.dlpi_addr + relocation->r_offset);
-  if (!(ds_elf_segment_flags(&elf->info, PT_LOAD, (uintptr_t)slot) & PF_W) || !*slot)
+  void **slot = writable_slot(elf, relocation);
+  if (!slot)
     return;
 
   /* A slot that is not bound yet points back into its own object. */
@@ -189,13 +215,21 @@ static void
 patch_object(const struct dl_phdr_info *info)
 {
   DsElf elf;
-  if (ds_elf_segment_flags(info, PT_LOAD, (uintptr_t)&scanned) || !ds_elf_open(&elf, info) ||
-      is_gl_library(&elf))
+  if (ds_elf_segment_flags(info, PT_LOAD, (uintptr_t)&scanned) || !ds_elf_open(&elf, info))
+    return;
+  bool is_gl = is_gl_library(&elf);
+  bool keeps_real_time = is_gl || ds_time_library_is_real(info->dlpi_name);
+  if (is_gl && !scanned_for_time)
     return;
   for (size_t table = 0; table < DS_COUNT_OF(elf.relocations); table++) {
     const Relocation *relocations = (const Relocation *)elf.relocations[table].start;
-    for (size_t i = 0; relocations && i < elf.relocations[table].size / sizeof *relocations; i++)
-      patch_relocation(&elf, &relocations[i]);
+    for (size_t i = 0; relocations && i < elf.relocations[table].size / sizeof *relocations; i++) {
+      const char *name = imported_name(&elf, &relocations[i]);
+      if (name && !is_gl)
+        patch_relocation(&elf, &relocations[i], name);
+      if (name && scanned_for_time)
+        patch_time(&elf, &relocations[i], name, keeps_real_time);
+    }
   }
 }
 
@@ -205,8 +239,10 @@ scan_object(struct dl_phdr_info *info, size_t size, void *data)
   const unsigned long long *settled_adds = data;
   if (info->dlpi_adds != *settled_adds)
     return 1;
-  if (info->dlpi_subs != scanned_subs)
+  bool for_time = ds_time_needs_hooks();
+  if (info->dlpi_subs != scanned_subs || for_time != scanned_for_time)
     ds_map_clear(&scanned, NULL);
+  scanned_for_time = for_time;
   scanned_adds = info->dlpi_adds;
   scanned_subs = info->dlpi_subs;
 
@@ -221,7 +257,7 @@ static int
 has_news(struct dl_phdr_info *info, size_t size, void *data)
 {
   *(unsigned long long *)data = info->dlpi_adds;
-  return info->dlpi_adds != scanned_adds ? 1 : -1;
+  return info->dlpi_adds != scanned_adds || ds_time_needs_hooks() != scanned_for_time ? 1 : -1;
 }
 
 void
@@ -259,12 +295,27 @@ is_in_program(const void *address)
   return ds_elf_open_at(&elf, address) && is_program(&elf);
 }
 
+/* Languages with a foreign-function interface find the clock by name. */
+static void *
+intercept_time(void *handle, const char *name, const void *caller)
+{
+  DsElf elf;
+  DsProc wrapper = ds_time_needs_hooks() && handle != RTLD_NEXT ? ds_time_hook(name, false) : NULL;
+  if (!wrapper || defines(caller, name) ||
+      (ds_elf_open_at(&elf, caller) &&
+       (is_gl_library(&elf) || ds_time_library_is_real(elf.info.dlpi_name))))
+    return NULL;
+  return ds_real_dlsym(handle, name) == ds_real_dlsym(RTLD_DEFAULT, name) ? (void *)wrapper : NULL;
+}
+
 void *
 ds_dlsym_intercept(void *handle, const char *name, const void *caller)
 {
   DsHook hook;
   ds_platform_rescan();
-  if (!name || !find_hook(name, &hook) || defines(caller, name))
+  if (name && !find_hook(name, &hook))
+    return intercept_time(handle, name, caller);
+  if (!name || defines(caller, name))
     return NULL;
 
   /* Only the real dlsym() knows what comes next after a library. After the program, which does not

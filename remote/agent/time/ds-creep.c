@@ -158,7 +158,10 @@ ds_creep_note_reading(void)
   self.sleeps += sleep > 0;
   self.readings += self.readings < DOUBTFUL_READINGS;
 
-  if (is_drawer() && is_waiting(mode, now)) {
+  bool draws = is_drawer();
+  if (draws && (self.readings == 1 || sleep))
+    creep.watched = now;
+  if (draws && is_waiting(mode, now)) {
     /* Between its sleeps, a loop may read the clock any number of times. */
     if (sleep || self.readings >= WAITING_READINGS)
       advance(sleep ? sleep : TIME_PER_READING);
@@ -215,4 +218,11 @@ bool
 ds_creep_has_readings(void)
 {
   return creep.has_readings;
+}
+
+void
+ds_creep_after_fork(void)
+{
+  self.id = creep.drawer = 0;
+  creep.drawer_clock = CLOCK_PROCESS_CPUTIME_ID;
 }

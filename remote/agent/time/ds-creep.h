@@ -33,3 +33,5 @@ DsCreep ds_creep_end_frame(void);
 
 /* Whether the program has read a clock through the agent. */
 bool ds_creep_has_readings(void);
+
+void ds_creep_after_fork(void);

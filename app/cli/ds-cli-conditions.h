@@ -1,0 +1,31 @@
+/* The options that change how a program runs: experiments and a fixed step. */
+#pragma once
+
+#include "app/cli/ds-cli.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  char *fixed_step; /* as given */
+
+  /* What ds_condition_options_parse() makes of them. */
+  GPtrArray *controls; /* for a DsTargetPlan */
+  GStrv environment;   /* for a program that is launched */
+} DsConditionOptions;
+
+/* clang-format off */
+#define DS_CONDITION_OPTION_ENTRIES(options) \
+  {"fixed-step", 0, 0, G_OPTION_ARG_STRING, (void *)&(options).fixed_step, \
+   N_("Let exactly MS milliseconds pass in each frame, so that every run is the same"), "MS"}
+/* clang-format on */
+
+gboolean ds_condition_options_parse(DsConditionOptions *options, gboolean launched, GError **error);
+
+/* Puts `environment` into this process's own. */
+void ds_condition_options_export(const DsConditionOptions *options);
+
+void ds_condition_options_clear(DsConditionOptions *options);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DsConditionOptions, ds_condition_options_clear)
+
+G_END_DECLS

@@ -1,0 +1,3 @@
+conditions_sources = files(
+  'ds-time-control.c',
+)
