@@ -13,8 +13,8 @@ ds_time_state_parse(DsValue *record)
       .fixed_step = ds_value_get_double(record, "fixed_step", 0),
       .paused = ds_value_get_boolean(record, "paused", FALSE),
       .suspend = ds_value_get_boolean(record, "suspend", FALSE),
-      .last_draw = (guint)ds_value_get_int(record, "last_draw", 0),
-      .draw_missing = ds_value_get_boolean(record, "draw_missing", FALSE),
+      .last_event = (guint)ds_value_get_int(record, "last_event", 0),
+      .event_missing = ds_value_get_boolean(record, "event_missing", FALSE),
       .steps = (guint)ds_value_get_int(record, "steps", 0),
       .step = ds_value_get_double(record, "step", 0),
       .creep = ds_value_get_double(record, "creep", 0),
@@ -130,10 +130,10 @@ ds_time_command_step(double milliseconds)
 }
 
 GBytes *
-ds_time_command_last_draw(guint draw)
+ds_time_command_last_event(guint event)
 {
   DsBuffer out = {0};
   size_t mark = ds_topic_begin(&out, DS_TIME_TOPIC);
-  ds_tree_int(&out, "last_draw", draw);
+  ds_tree_int(&out, "last_event", event);
   return ds_topic_end(&out, mark);
 }

@@ -24,11 +24,11 @@ typedef struct {
   double speed;
   double fixed_step; /* milliseconds, or 0 */
   gboolean paused;
-  gboolean suspend;      /* while paused, the program is kept from drawing at all */
-  guint last_draw;       /* while paused, its window shows the frame up to this draw; 0 for all */
-  gboolean draw_missing; /* its frames have fewer draws, or that one's target cannot be read */
-  guint steps;           /* since it was paused */
-  double step;           /* the length of the last, in milliseconds */
+  gboolean suspend;       /* while paused, the program is kept from drawing at all */
+  guint last_event;       /* while paused, its window shows the frame up to this event; 0 for all */
+  gboolean event_missing; /* its frames have fewer events, or that one's target cannot be read */
+  guint steps;            /* since it was paused */
+  double step;            /* the length of the last, in milliseconds */
   DsStandstill standstill;
   double creep; /* milliseconds in each frame */
   gboolean reads_clock;
@@ -51,6 +51,6 @@ GBytes *ds_time_command_fixed_step(double milliseconds);
 GBytes *ds_time_command_pause(gboolean paused);
 GBytes *ds_time_command_suspend(gboolean suspend);
 GBytes *ds_time_command_step(double milliseconds);
-GBytes *ds_time_command_last_draw(guint draw);
+GBytes *ds_time_command_last_event(guint event);
 
 G_END_DECLS

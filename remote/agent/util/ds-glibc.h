@@ -26,6 +26,7 @@ DS_PIN(dlopen, DS_GLIBC_BASE);
 DS_PIN(dlsym, DS_GLIBC_BASE);
 DS_PIN(pthread_create, DS_GLIBC_BASE);
 DS_PIN(pthread_detach, DS_GLIBC_BASE);
+DS_PIN(pthread_getcpuclockid, DS_GLIBC_BASE);
 DS_PIN(pthread_mutex_timedlock, DS_GLIBC_BASE);
 DS_PIN(pthread_mutex_trylock, DS_GLIBC_BASE);
 DS_PIN(pthread_setname_np, DS_GLIBC_SINCE("2.12"));
