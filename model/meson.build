@@ -57,6 +57,9 @@ model_sources = files(
   'ds-worker.c',
 )
 
+subdir('conditions')
+model_sources += conditions_sources
+
 model_deps = [codec_dep, gio_dep, m_dep, dependency('json-glib-1.0'), dependency('libpng')]
 
 model_dep = declare_dependency(

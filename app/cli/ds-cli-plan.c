@@ -14,6 +14,7 @@ ds_plan_options_clear(DsPlanOptions *options)
   g_strfreev(options->trigger);
   g_free(options->trigger_limit);
   ds_hud_options_clear(&options->hud);
+  ds_condition_options_clear(&options->conditions);
   ds_watch_clear(&options->watch);
   g_free(options->frames);
   g_free(options->seconds);
@@ -156,6 +157,7 @@ ds_plan_options_parse(DsPlanOptions *options, DsTargetPlan *plan, GError **error
       !parse_events(options->events, &request, error) || !parse_watch(options, &request, error))
     return FALSE;
   plan->watch = options->watch;
+  plan->controls = options->conditions.controls;
 
   request.count = (guint)burst;
   options->captures = g_array_new(FALSE, FALSE, sizeof request);

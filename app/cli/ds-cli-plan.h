@@ -1,6 +1,7 @@
 /* The options that say what to record, and the plan that they make. */
 #pragma once
 
+#include "app/cli/ds-cli-conditions.h"
 #include "app/cli/ds-cli-hud.h"
 #include "model/ds-target.h"
 
@@ -12,6 +13,7 @@ typedef struct {
   char *frames, *seconds, *level, *burst, *events, *budget, *delimiter, *trigger_limit;
   gboolean force_source;
   DsHudOptions hud;
+  DsConditionOptions conditions;
   GArray *captures; /* these back the plan */
   DsWatch watch;
 } DsPlanOptions;

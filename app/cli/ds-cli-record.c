@@ -20,6 +20,7 @@ typedef struct {
   DsDatabase *database;
 
   gboolean json;
+  GStrv environment; /* borrowed */
   DsTarget *target;
   GMainLoop *loop;
   GError *verdict;
@@ -210,7 +211,9 @@ record(Recording *recording, const DsCli *cli, int pid, const DsTargetPlan *plan
 {
   g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
   DsRecorder *recorder = DS_RECORDER(recording->database);
-  DsCommandLine command = {.argv = (const char *const *)cli->arguments, .inherit_stdin = TRUE};
+  DsCommandLine command = {.argv = (const char *const *)cli->arguments,
+                           .environment = (const char *const *)recording->environment,
+                           .inherit_stdin = TRUE};
 
   /* These stay for good, so that a late signal cannot interrupt the closing of the file. */
   g_unix_signal_add(SIGINT, on_interrupt, recording);
@@ -344,6 +347,7 @@ ds_cli_record(DsCli *cli, GError **error)
      N_("What ends a frame: present (the default), finish, flush, clear, marker or exit"), N_("NAME")},
     {"force-source", 0, 0, G_OPTION_ARG_NONE, &options.force_source,
      N_("Refuse program binaries, so that shaders are compiled from source"), NULL},
+    DS_CONDITION_OPTION_ENTRIES(options.conditions),
     DS_HUD_OPTION_ENTRIES(options.hud),
     G_OPTION_ENTRY_NULL,
   };
@@ -353,6 +357,7 @@ ds_cli_record(DsCli *cli, GError **error)
       !ds_cli_parse_target(target, error) ||
       !ds_cli_parse_number("--pid", pid_text, 1, G_MAXINT, &pid, error) ||
       !ds_hud_options_apply(&options.hud, pid == 0, error) ||
+      !ds_condition_options_parse(&options.conditions, pid == 0, error) ||
       !ds_plan_options_parse(&options, &plan, error))
     return DS_EXIT_ERROR;
   if (!path || !*path)
@@ -362,7 +367,8 @@ ds_cli_record(DsCli *cli, GError **error)
   if ((pid != 0) == (cli->n_arguments > 0))
     return ds_cli_fail(error, _("Give either a program to launch, after “--”, or --pid"));
 
-  g_auto(Recording) recording = {.path = path, .json = cli->json};
+  g_auto(Recording) recording = {
+      .path = path, .json = cli->json, .environment = options.conditions.environment};
   if (!open_output(&recording, append, force, error))
     return DS_EXIT_ERROR;
   record(&recording, cli, (int)pid, &plan);

@@ -5,6 +5,7 @@ cli_sources = files(
   'ds-cli-calls.c',
   'ds-cli-catalogue.c',
   'ds-cli-check.c',
+  'ds-cli-conditions.c',
   'ds-cli-constant.c',
   'ds-cli-counters.c',
   'ds-cli-events.c',

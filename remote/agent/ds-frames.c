@@ -4,6 +4,7 @@
 #include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-hooks.h"
 #include "remote/agent/ds-process.h"
+#include "remote/agent/time/ds-time.h"
 #include "remote/agent/track/ds-count.h"
 #include "remote/agent/variants/ds-variant.h"
 
@@ -238,11 +239,12 @@ ds_frames_end(DsSurface *surface)
   ds_process_start();
   ds_measure_close_frame();
   ds_variants_collect();
+  bool suspended = ds_time_end_frame();
 
   ds_capture_lock();
   DsTally work = collect_work(surface);
   bool captured = ds_capture_end_frame(surface);
-  report(surface, &work, captured, false);
+  report(surface, &work, captured || suspended, false);
   surface->has_events = false;
   if (context->surface == surface)
     context->events_elsewhere = ds_tally_events(&context->tally);

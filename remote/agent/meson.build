@@ -20,6 +20,8 @@ agent_generated_lib = static_library('agent-generated', generated,
   pic: true,
 )
 
+subdir('time')
+
 # All that is the same on Linux and on Android.
 agent_core = static_library('agent-core',
   'capture/ds-calls.c',
@@ -107,6 +109,7 @@ agent_core = static_library('agent-core',
   'variants/ds-variant-uniforms.c',
   'variants/ds-variant.c',
   generated[0],
+  time_sources,
   wire_sources,
   include_directories: root_inc,
   c_args: agent_args,

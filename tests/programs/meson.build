@@ -1,5 +1,6 @@
 test_programs = [
   executable('gl-cases',
+    'cases/clocks.c',
     'cases/contexts.c',
     'cases/counters.c',
     'cases/data.c',

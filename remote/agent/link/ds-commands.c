@@ -12,9 +12,11 @@
 #include "remote/agent/link/ds-log.h"
 #include "remote/agent/link/ds-outbox.h"
 #include "remote/agent/link/ds-topic.h"
+#include "remote/agent/time/ds-time.h"
 #include "remote/agent/track/ds-track.h"
 
 static const DsTopic *const topics[] = {
+    &ds_time_topic,
     NULL,
 };
 
@@ -106,6 +108,8 @@ ds_commands_run(uint32_t type, const void *payload, size_t size)
   default:
     break;
   }
+  if (!ds_node_has_string(&command, "topic", ds_time_topic.name))
+    ds_time_nudge();
 }
 
 void

@@ -1,5 +1,5 @@
 foreach name : ['control', 'counters', 'coverage', 'data', 'disturbance', 'hardware', 'hud',
-                'images', 'loading']
+                'images', 'loading', 'time']
   test('agent-' + name, test_python,
     args: [files('test_' + name + '.py'), '-v'],
     env: test_env,
