@@ -105,12 +105,6 @@ char *ds_database_index_uniforms(DsDatabase *self, DsUniformIndex *index, const 
 #define DS_SUMMARY_FAN_OUT 8
 #define DS_SUMMARY_LEVELS 6
 #define DS_MAX_COUNTERS 1024
-typedef struct {
-  guint count;
-  double frames[DS_CHUNK_FRAMES], times[DS_CHUNK_FRAMES], values[DS_CHUNK_FRAMES];
-} DsChunk;
-/* Of the columns `times` and `samples`. A chunk in which nothing was measured has no samples. */
-gboolean ds_chunk_parse(DsSql *sql, sqlite3_stmt *row, DsChunk *chunk);
 GHashTable *ds_open_surfaces_new(void);
 gboolean ds_database_add_frame(DsDatabase *self, DsOpenRun *run, const DsNode *record);
 void ds_database_flush_samples(DsDatabase *self, DsOpenRun *run);

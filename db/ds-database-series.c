@@ -8,8 +8,14 @@
 /* A bound on what a file may claim, which keeps arithmetic on positions and frames in range. */
 #define MAX_POSITION ((gint64)1 << 53)
 
-gboolean
-ds_chunk_parse(DsSql *sql, sqlite3_stmt *row, DsChunk *chunk)
+typedef struct {
+  guint count;
+  double frames[DS_CHUNK_FRAMES], times[DS_CHUNK_FRAMES], values[DS_CHUNK_FRAMES];
+} Chunk;
+
+/* Of the columns `times` and `samples`. A chunk in which nothing was measured has no samples. */
+static gboolean
+parse_chunk(DsSql *sql, sqlite3_stmt *row, Chunk *chunk)
 {
   const char *samples = (const char *)sqlite3_column_text(row, 1);
   int count =
@@ -32,7 +38,7 @@ ds_database_read_samples(DsSession *session, const DsSeries *series, double from
 {
   DsDatabase *self = DS_DATABASE(session);
   g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(DsSample));
-  DsChunk chunk;
+  Chunk chunk;
 
   ds_database_lock(self);
   ds_database_flush(self);
@@ -44,7 +50,7 @@ ds_database_read_samples(DsSession *session, const DsSeries *series, double from
       "WHERE f.run = ?1 AND f.surface = ?2 AND end_time >= ?4 ORDER BY end_time",
       SQL_INT(series->run), SQL_INT(series->surface), SQL_INT(series->counter), SQL_REAL(from));
   while (ds_sql_next(&self->sql, row) && sqlite3_column_double(row, 3) <= to &&
-         ds_chunk_parse(&self->sql, row, &chunk)) {
+         parse_chunk(&self->sql, row, &chunk)) {
     int count =
         ds_numbers_parse((const char *)sqlite3_column_text(row, 2), chunk.frames, DS_CHUNK_FRAMES);
     for (guint i = 0; i < chunk.count; i++) {
@@ -63,13 +69,13 @@ ds_database_read_samples(DsSession *session, const DsSeries *series, double from
 static double
 find_in_chunk(DsSql *sql, guint run, guint surface, gint64 position, guint64 frame)
 {
-  DsChunk chunk;
+  Chunk chunk;
   sqlite3_stmt *row = ds_sql_query(
       sql,
       "SELECT times, NULL, frames FROM frame_chunk WHERE run = ? AND surface = ? AND chunk = ?",
       SQL_INT(run), SQL_INT(surface), SQL_INT(position));
 
-  if (!ds_sql_next(sql, row) || !ds_chunk_parse(sql, row, &chunk))
+  if (!ds_sql_next(sql, row) || !parse_chunk(sql, row, &chunk))
     return NAN;
   int count =
       ds_numbers_parse((const char *)sqlite3_column_text(row, 2), chunk.frames, DS_CHUNK_FRAMES);

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "db/ds-numbers.h"
+
 /* Beneath the stored levels come the parts of a chunk, and then its samples. */
 #define LEVEL_PARTS (-1)
 #define LEVEL_SAMPLES (-2)
@@ -46,26 +48,63 @@ read_rows(const Query *query, int level, gint64 first, gint64 count, GArray *nod
   }
 }
 
+static DsHash
+make_key(const DsSeries *series, gint64 counter, int level, gint64 position)
+{
+  const gint64 name[] = {series->run, series->surface, counter, level, position};
+  return ds_hash(name, sizeof name);
+}
+
+/* The doubles at which a chunk's frames ended, which all counters share. */
+static GBytes *
+get_times(const Query *query, gint64 position)
+{
+  DsHash key = make_key(query->series, -1, LEVEL_SAMPLES, position);
+  GBytes *bytes = ds_cache_get(&query->database->summaries, &key);
+  DsSql *sql = &query->database->sql;
+  double times[DS_CHUNK_FRAMES];
+
+  if (bytes)
+    return bytes;
+  sqlite3_stmt *row =
+      ds_sql_query(sql, "SELECT times FROM frame_chunk WHERE run = ? AND surface = ? AND chunk = ?",
+                   SQL_INT(query->series->run), SQL_INT(query->series->surface), SQL_INT(position));
+  int count = ds_sql_next(sql, row) ? ds_numbers_parse((const char *)sqlite3_column_text(row, 0),
+                                                       times, DS_CHUNK_FRAMES)
+                                    : 0;
+  bytes = g_bytes_new(times, MAX(count, 0) * sizeof *times);
+  if (count == DS_CHUNK_FRAMES)
+    ds_cache_put(&query->database->summaries, &key, bytes);
+  return bytes;
+}
+
 /* A node for each `group` frames of a chunk, but for those in which nothing was measured. */
 static void
 read_chunk(const Query *query, gint64 position, guint group, GArray *nodes)
 {
   DsSql *sql = &query->database->sql;
-  DsChunk chunk;
-  sqlite3_stmt *row = ds_sql_query(
-      sql,
-      "SELECT times, samples FROM frame_chunk JOIN counter_chunk USING (run, surface, chunk) "
-      "WHERE run = ? AND surface = ? AND counter = ? AND chunk = ?",
-      SQL_INT(query->series->run), SQL_INT(query->series->surface), SQL_INT(query->series->counter),
-      SQL_INT(position));
+  g_autoptr(GBytes) bytes = get_times(query, position);
+  const double *times = g_bytes_get_data(bytes, NULL);
+  guint count = (guint)(g_bytes_get_size(bytes) / sizeof *times);
+  double values[DS_CHUNK_FRAMES];
+  sqlite3_stmt *row = ds_sql_query(sql,
+                                   "SELECT samples FROM counter_chunk WHERE run = ? AND surface = "
+                                   "? AND counter = ? AND chunk = ?",
+                                   SQL_INT(query->series->run), SQL_INT(query->series->surface),
+                                   SQL_INT(query->series->counter), SQL_INT(position));
 
-  if (!ds_sql_next(sql, row) || !ds_chunk_parse(sql, row, &chunk))
+  if (!ds_sql_next(sql, row))
     return;
-  for (guint first = 0; first < chunk.count; first += group) {
-    guint end = MIN(first + group, chunk.count);
-    Node node = {position, chunk.times[first], chunk.times[end - 1], {0}};
+  if (ds_numbers_parse((const char *)sqlite3_column_text(row, 0), values, DS_CHUNK_FRAMES) !=
+      (int)count) {
+    ds_sql_damaged(sql, _("a chunk of counter samples is malformed"));
+    return;
+  }
+  for (guint first = 0; first < count; first += group) {
+    guint end = MIN(first + group, count);
+    Node node = {position, times[first], times[end - 1], {0}};
 
-    for (const double *value = chunk.values + first; value < chunk.values + end; value++)
+    for (const double *value = values + first; value < values + end; value++)
       if (!isnan(*value))
         ds_summary_merge(&node.summary, &(DsSummary){1, *value, *value, *value});
     if (node.summary.count > 0)
@@ -77,9 +116,7 @@ read_chunk(const Query *query, gint64 position, guint group, GArray *nodes)
 static GBytes *
 get_children(const Query *query, int level, gint64 position, gboolean is_final)
 {
-  const gint64 name[] = {query->series->run, query->series->surface, query->series->counter, level,
-                         position};
-  DsHash key = ds_hash(name, sizeof name);
+  DsHash key = make_key(query->series, query->series->counter, level, position);
   GBytes *bytes = ds_cache_get(&query->database->summaries, &key);
 
   if (bytes)

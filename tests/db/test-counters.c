@@ -130,6 +130,25 @@ test_a_wide_view_reads_only_summaries(Fixture *f, gconstpointer data)
                    5000);
 }
 
+static void
+test_summaries_keep_up_with_a_growing_run(Fixture *f, gconstpointer data)
+{
+  guint run = fixture_begin_run(f);
+  DsSummary buckets[1200];
+
+  for (guint frame = 1; frame <= 1100; frame++) {
+    put_frame(&f->stream, frame, 1, frame, frame, 1);
+    fixture_feed(f, run);
+    for (guint count = 12; count <= G_N_ELEMENTS(buckets); count *= 10) {
+      DsSummary total = {0};
+      g_assert_true(ds_session_summarize(f->session, &frame_time, 0, 1200, buckets, count, NULL));
+      for (guint i = 0; i < count; i++)
+        ds_summary_merge(&total, &buckets[i]);
+      g_assert_true(total.count == frame && total.max == frame);
+    }
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -141,5 +160,7 @@ main(int argc, char **argv)
   fixture_add_test("/counters/summaries-agree-with-samples", test_summaries_agree_with_samples);
   fixture_add_test("/counters/a-wide-view-reads-only-summaries",
                    test_a_wide_view_reads_only_summaries);
+  fixture_add_test("/counters/summaries-keep-up-with-a-growing-run",
+                   test_summaries_keep_up_with_a_growing_run);
   return g_test_run();
 }
