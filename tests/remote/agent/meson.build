@@ -1,5 +1,18 @@
-foreach name : ['control', 'counters', 'coverage', 'data', 'disturbance', 'hardware', 'hud',
-                'images', 'loading', 'time']
+agent_tests = [
+  'arm',
+  'control',
+  'counters',
+  'coverage',
+  'data',
+  'disturbance',
+  'hardware',
+  'hud',
+  'images',
+  'loading',
+  'time',
+]
+
+foreach name : agent_tests
   test('agent-' + name, test_python,
     args: [files('test_' + name + '.py'), '-v'],
     env: test_env,

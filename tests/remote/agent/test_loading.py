@@ -157,10 +157,11 @@ class Launching(Test):
 
 
 class Library(unittest.TestCase):
-    @staticmethod
-    def readelf(option):
-        return subprocess.run(["readelf", "--wide", option, AGENT], capture_output=True, text=True,
-                              check=True, env={**os.environ, "LC_ALL": "C"}).stdout
+    path = AGENT
+
+    def readelf(self, option):
+        return subprocess.run(["readelf", "--wide", option, self.path], capture_output=True,
+                              text=True, check=True, env={**os.environ, "LC_ALL": "C"}).stdout
 
     def test_exports_only_its_two_entry_points(self):
         rows = [line.split() for line in self.readelf("--dyn-syms").splitlines()]
