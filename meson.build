@@ -51,7 +51,11 @@ if get_option('host')
   subdir('remote/host')
   subdir('views')
   subdir('app')
+  subdir('docs/man')
   subdir('po')
+  install_subdir('docs', install_dir: get_option('datadir') / 'doc/drawscope',
+    strip_directory: true, exclude_directories: ['man'])
+  meson.add_install_script('build-aux/install-agents.sh', agent_dir)
   if get_option('tests')
     subdir('tests')
   endif

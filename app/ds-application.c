@@ -153,9 +153,9 @@ about(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   adw_show_about_window(GTK_WINDOW(get_window(data)), "application-name", _("Drawscope"),
                         "application-icon", DS_APP_ID, "version", DS_VERSION, "developer-name",
-                        _("The Drawscope contributors"), "comments",
-                        _("Debugs and profiles OpenGL and OpenGL ES programs."), "license-type",
-                        GTK_LICENSE_MIT_X11, NULL);
+                        _("The Drawscope authors"), "translator-credits", _("translator-credits"),
+                        "comments", _("Debugs and profiles OpenGL and OpenGL ES programs."),
+                        "license-type", GTK_LICENSE_MIT_X11, NULL);
 }
 
 static gboolean

@@ -24,6 +24,9 @@ i18n.merge_file(
 )
 
 install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
+foreach program : ['drawscope', 'drawscope-cli']
+  install_data('completion.sh', rename: program, install_dir: datadir / 'bash-completion/completions')
+endforeach
 install_subdir('icons', install_dir: datadir)
 
 gnome.post_install(

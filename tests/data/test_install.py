@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import re
 import shutil
 import subprocess
 import tempfile
@@ -49,6 +50,26 @@ class InstallTest(unittest.TestCase):
                      f"icons/hicolor/scalable/apps/{APP_ID}.svg",
                      f"icons/hicolor/symbolic/apps/{APP_ID}-symbolic.svg"):
             self.assertTrue((self.share / path).is_file(), path)
+
+    def test_the_manual_pages_have_the_commands_and_options(self):
+        page = (self.share / "man/man1/drawscope-cli.1").read_text()
+        commands = re.findall(r"^  (\w+)  ", run(self.cli, "--help"), re.MULTILINE)
+        self.assertIn("record", commands)
+        self.assertEqual(re.findall(r"^\.SS (\w+)", page, re.MULTILINE), commands)
+        self.assertIn(r"\-o, \-\-output=FILE", page)
+        self.assertIn(r"\-\-demo", (self.share / "man/man1/drawscope.1").read_text())
+
+    def complete(self, *words):
+        script = """source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+                    _drawscope_cli "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}" """
+        return run("bash", "-c", script, self.share / "bash-completion/completions/drawscope-cli",
+                   self.cli, *words).split()
+
+    def test_bash_completes_commands_options_and_values(self):
+        self.assertEqual(self.complete("rec"), ["record"])
+        self.assertEqual(self.complete("record", "--forc"), ["--force", "--force-source"])
+        self.assertEqual(self.complete("record", "--level", "p"), ["pass"])
+        self.assertEqual(self.complete("record", "--", "./game", "--forc"), [])
 
     def test_cli_captures_the_demo(self):
         events = json.loads(run(self.cli, "events", "--json", self.session))
