@@ -15,7 +15,7 @@ static const struct {
   const char *name;
   GLenum target;
   DsFeature feature;
-} kinds[] = {
+} kinds[DS_N_DRAW_STATISTICS] = {
     {"samples_passed", GL_SAMPLES_PASSED, DS_HAS_SAMPLE_COUNTS},
     {"any_samples_passed", GL_ANY_SAMPLES_PASSED, DS_HAS_ANY_SAMPLES},
     {NULL, GL_ANY_SAMPLES_PASSED_CONSERVATIVE, DS_HAS_CONSERVATIVE_SAMPLES},
@@ -72,22 +72,28 @@ ds_queries_begin(void)
       begin(kind);
 }
 
-bool
-ds_queries_end(DsBuffer *out)
+const char *
+ds_queries_name_statistic(int statistic)
 {
-  bool any = false, nothing_passed = false;
+  return kinds[statistic].name;
+}
+
+void
+ds_queries_read(int64_t values[DS_N_DRAW_STATISTICS])
+{
+  bool any = false;
   for (size_t kind = 0; kind < DS_COUNT_OF(kinds); kind++) {
+    values[kind] = -1;
     if (active[kind])
       GL.EndQuery(kinds[kind].target);
     any |= active[kind] != 0;
   }
   if (!any)
-    return false;
+    return;
 
   GLuint query_buffer = ds_bound_buffer(GL_QUERY_BUFFER);
   if (query_buffer)
     GL.BindBuffer(GL_QUERY_BUFFER, 0);
-  size_t group = ds_tree_group(out, "statistics");
   for (size_t kind = 0; kind < DS_COUNT_OF(kinds); kind++) {
     GLuint value = UINT32_MAX;
     if (!active[kind])
@@ -95,16 +101,32 @@ ds_queries_end(DsBuffer *out)
     GL.GetQueryObjectuiv(active[kind], GL_QUERY_RESULT, &value);
     GL.DeleteQueries(1, &active[kind]);
     active[kind] = 0;
-    if (value == UINT32_MAX)
-      continue;
-    if (kind == ANY_SAMPLES)
-      ds_tree_bool(out, kinds[kind].name, value);
-    else
-      ds_tree_int(out, kinds[kind].name, value);
-    nothing_passed |= kind < FIRST_STATISTIC && value == 0;
+    if (value != UINT32_MAX)
+      values[kind] = value;
   }
-  ds_tree_end(out, group);
   if (query_buffer)
     GL.BindBuffer(GL_QUERY_BUFFER, query_buffer);
-  return nothing_passed;
+}
+
+bool
+ds_queries_end(DsBuffer *out)
+{
+  int64_t values[DS_N_DRAW_STATISTICS];
+  bool any = false;
+
+  ds_queries_read(values);
+  for (size_t kind = 0; kind < DS_COUNT_OF(kinds); kind++)
+    any |= values[kind] >= 0;
+  if (!any)
+    return false;
+
+  size_t group = ds_tree_group(out, "statistics");
+  for (size_t kind = 0; kind < DS_COUNT_OF(kinds); kind++) {
+    if (values[kind] >= 0 && kind == ANY_SAMPLES)
+      ds_tree_bool(out, kinds[kind].name, values[kind]);
+    else if (values[kind] >= 0)
+      ds_tree_int(out, kinds[kind].name, values[kind]);
+  }
+  ds_tree_end(out, group);
+  return values[SAMPLES] == 0 || values[ANY_SAMPLES] == 0;
 }

@@ -70,7 +70,7 @@ ds_ring_begin(DsRingKind kind)
   DsQuerySet *set = set_at(ring, ring->ended);
   *set = (DsQuerySet){0};
   ring->open = true;
-  if (kind == DS_RING_TIMESTAMPS) {
+  if (kind != DS_RING_STATISTICS) {
     stamp(&set->names[0]);
     return;
   }
@@ -98,7 +98,7 @@ ds_ring_end(DsRingKind kind)
     return;
   DsQuerySet *set = set_at(ring, ring->ended++);
   ring->open = false;
-  if (kind == DS_RING_TIMESTAMPS)
+  if (kind != DS_RING_STATISTICS)
     stamp(&set->names[1]);
   for (int i = 0; kind == DS_RING_STATISTICS && i < DS_N_STATISTICS; i++)
     if (set->names[i])
@@ -218,7 +218,7 @@ find_name(GLuint name, GLenum *active)
 {
   for (DsRingKind kind = 0; name && kind < DS_N_RINGS; kind++) {
     DsQueryRing *ring = ring_of(kind);
-    int count = kind == DS_RING_TIMESTAMPS ? 2 : DS_N_STATISTICS;
+    int count = kind != DS_RING_STATISTICS ? 2 : DS_N_STATISTICS;
     for (unsigned at = ring->taken; at != ring->ended + ring->open; at++) {
       for (int i = 0; i < count; i++) {
         if (set_at(ring, at)->names[i] != name)

@@ -6,13 +6,19 @@
 #include "model/codec/ds-counter-table.h"
 #include "remote/agent/gl/ds-features.h"
 
-/* ds-draw-queries.c: for a capture. */
+/* ds-draw-queries.c: for a capture and for the profiler. */
+
+#define DS_N_DRAW_STATISTICS 9
 
 /* Starts counting the samples and pipeline work of one draw. */
 void ds_queries_begin(void);
 
 /* Writes `statistics`, if there are any. True only if it is certain that no sample passed. */
 bool ds_queries_end(DsBuffer *out);
+
+/* The same as numbers, -1 for those that were not counted, and the name of each. */
+void ds_queries_read(int64_t values[DS_N_DRAW_STATISTICS]);
+const char *ds_queries_name_statistic(int statistic);
 
 /* ds-frame-queries.c: for counters. Each context has a ring of each kind, so that the results of a
  * frame are read once they are ready. */
@@ -23,6 +29,7 @@ bool ds_queries_end(DsBuffer *out);
 typedef enum {
   DS_RING_TIMESTAMPS, /* two values: before the frame's commands, and after them */
   DS_RING_STATISTICS, /* in the order of the counter table */
+  DS_RING_SPAN,       /* timestamps around the events that the profiler is timing */
   DS_N_RINGS
 } DsRingKind;
 

@@ -1,0 +1,12 @@
+/* Runs the trials of a diagnosis in short blocks, each between two of the unchanged program, and
+ * reports every round of them. The host draws the conclusions, and says when to stop. */
+#pragma once
+
+#include "remote/agent/ds-context.h"
+#include "remote/agent/link/ds-topic.h"
+
+extern const DsTopic ds_trials_topic;
+
+/* With the capture lock held, once a frame has been reported. `disturbed` says that it was captured
+ * or profiled, or that the next will be. */
+void ds_trials_end_frame(const DsSurface *surface, const DsTally *work, bool disturbed);
