@@ -71,6 +71,15 @@ ds_json_count(JsonBuilder *json, const char *name, gint64 count)
 }
 
 void
+ds_json_figure(JsonBuilder *json, const char *name, double figure)
+{
+  if (isfinite(figure))
+    ds_json_double(json, name, figure);
+  else
+    ds_json_null(json, name);
+}
+
+void
 ds_json_numbers(JsonBuilder *json, const char *name, const double *numbers, guint count)
 {
   ds_json_begin_array(json, name);

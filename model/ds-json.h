@@ -19,6 +19,8 @@ void ds_json_begin_object(JsonBuilder *json, const char *name);
 
 /* A count that is DS_UNKNOWN is null. */
 void ds_json_count(JsonBuilder *json, const char *name, gint64 count);
+/* So is a figure that is not finite. */
+void ds_json_figure(JsonBuilder *json, const char *name, double figure);
 void ds_json_numbers(JsonBuilder *json, const char *name, const double *numbers, guint count);
 
 /* A tree as JSON: an enum is its name, a resource its serial, a blob {"blob", "size"} and a missing

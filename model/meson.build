@@ -59,6 +59,7 @@ model_sources = files(
 
 subdir('conditions')
 model_sources += conditions_sources
+subdir('profile')
 
 model_deps = [codec_dep, gio_dep, m_dep, dependency('json-glib-1.0'), dependency('libpng')]
 

@@ -1,6 +1,7 @@
 #include "app/cli/ds-cli-plan.h"
 
 #include "app/cli/ds-cli-catalogue.h"
+#include "model/profile/ds-profile.h"
 
 #define MAX_FRAME G_MAXINT32
 #define MAX_BURST 10000
@@ -158,6 +159,8 @@ ds_plan_options_parse(DsPlanOptions *options, DsTargetPlan *plan, GError **error
     return FALSE;
   plan->watch = options->watch;
   plan->controls = options->conditions.controls;
+  if (options->profile)
+    g_ptr_array_add(plan->controls, ds_profile_new_control(TRUE));
 
   request.count = (guint)burst;
   options->captures = g_array_new(FALSE, FALSE, sizeof request);
@@ -170,6 +173,7 @@ ds_plan_options_parse(DsPlanOptions *options, DsTargetPlan *plan, GError **error
     const char *idle = options->burst                         ? "--burst"
                        : options->events                      ? "--events"
                        : options->budget && !options->trigger ? "--budget"
+: options->profile && !options->trigger && !options->hud.on ? "--profile"
                                                               : NULL;
     if (idle)
       ds_cli_fail(error, _("%s needs --frame, which says what to capture"), idle);

@@ -11,7 +11,7 @@ G_BEGIN_DECLS
 typedef struct {
   GStrv frame, counter, trigger;
   char *frames, *seconds, *level, *burst, *events, *budget, *delimiter, *trigger_limit;
-  gboolean force_source;
+  gboolean force_source, profile;
   DsHudOptions hud;
   DsConditionOptions conditions;
   GArray *captures; /* these back the plan */

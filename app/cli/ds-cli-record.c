@@ -335,6 +335,8 @@ ds_cli_record(DsCli *cli, GError **error)
      N_("Keep state and images for these events only"), "A-B"},
     {"budget", 0, 0, G_OPTION_ARG_STRING, (void *)&options.budget,
      N_("Lower the level once a capture has this size, such as 64M"), N_("SIZE")},
+    {"profile", 0, 0, G_OPTION_ARG_NONE, &options.profile,
+     N_("Time the draws and passes of each capture, over the 15 frames after it"), NULL},
     {"counter", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&options.counter,
      N_("Measure these costly counters too; “catalogue” lists them"), "ID[,ID…]"},
     {"trigger", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&options.trigger,

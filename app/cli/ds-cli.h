@@ -49,6 +49,7 @@ DsCommand ds_cli_info;
 DsCommand ds_cli_log;
 DsCommand ds_cli_passes;
 DsCommand ds_cli_pixel;
+DsCommand ds_cli_profile;
 DsCommand ds_cli_ps;
 DsCommand ds_cli_record;
 DsCommand ds_cli_resources;

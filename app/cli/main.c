@@ -35,6 +35,7 @@ static const Subcommand subcommands[] = {
   {"log", ds_cli_log, N_("FILE"), N_("Show the messages and the output of a program")},
   {"passes", ds_cli_passes, N_("FILE"), N_("List the passes of a capture, and which feed which")},
   {"pixel", ds_cli_pixel, N_("FILE --event N --at X,Y"), N_("Show the value of a pixel")},
+  {"profile", ds_cli_profile, N_("FILE [--by WHAT]"), N_("Rank the draws or passes of a capture by their cost")},
   {"ps", ds_cli_ps, N_("[TARGET]"), N_("List the programs that have the agent")},
   {"record", ds_cli_record, N_("-o FILE -- PROGRAM [ARGUMENT…]"), N_("Record a program, and capture its frames")},
   {"resources", ds_cli_resources, N_("FILE"), N_("List the textures, buffers and programs of a capture")},

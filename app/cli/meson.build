@@ -19,6 +19,7 @@ cli_sources = files(
   'ds-cli-passes.c',
   'ds-cli-pixel.c',
   'ds-cli-plan.c',
+  'ds-cli-profile.c',
   'ds-cli-ps.c',
   'ds-cli-reading.c',
   'ds-cli-record.c',

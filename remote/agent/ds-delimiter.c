@@ -5,6 +5,7 @@
 #include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/hud/ds-hud.h"
+#include "remote/agent/profiler/ds-stopwatch.h"
 #include "remote/agent/time/ds-time.h"
 
 #include <stdatomic.h>
@@ -114,6 +115,8 @@ ds_present_begin(DsCall *call, void *display, uintptr_t handle)
     ds_call_begin(call);
   ds_time_before_present(surface);
   ds_hud_before_present(surface);
+  if (ds_is_profiling())
+    ds_stopwatch_call_begin(call);
   return surface;
 }
 
@@ -122,6 +125,7 @@ ds_present_end(DsCall *call, DsSurface *surface)
 {
   if (!surface)
     return;
+  ds_stopwatch_call_end(call);
   bool succeeded =
       call->result.i != 0 || call->function->params[call->function->n_params].kind == DS_PARAM_VOID;
   ds_hud_after_present(succeeded);

@@ -4,6 +4,7 @@
 #include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-hooks.h"
 #include "remote/agent/ds-process.h"
+#include "remote/agent/profiler/ds-profiler.h"
 #include "remote/agent/time/ds-time.h"
 #include "remote/agent/track/ds-count.h"
 #include "remote/agent/variants/ds-variant.h"
@@ -95,6 +96,18 @@ ds_frames_forget_requests(void)
   pthread_mutex_unlock(&frames.lock);
 }
 
+bool
+ds_frames_has_request_within(uint64_t count)
+{
+  bool found = false;
+  pthread_mutex_lock(&frames.lock);
+  const DsRequest *requests = (const DsRequest *)frames.requests.data;
+  for (size_t i = 0; i < frames.requests.length / sizeof *requests; i++)
+    found |= requests[i].frame <= frames.ended + count;
+  pthread_mutex_unlock(&frames.lock);
+  return found;
+}
+
 /* Takes one frame from each request that is due, so that overlapping bursts share their captures.
  * Requests for "the next frame" take their turns. */
 static bool
@@ -153,7 +166,7 @@ begin_frame(const DsSurface *latest)
 
   if (due)
     ds_capture_start(&request, surfaces, find_presenting(latest, ds_now(), surfaces));
-  if (past_limit) {
+  if (past_limit && !ds_profiler_is_busy()) {
     ds_measure_flush();
     ds_frames_stop();
     ds_process_say_goodbye("limit");
@@ -244,11 +257,13 @@ ds_frames_end(DsSurface *surface)
   ds_capture_lock();
   DsTally work = collect_work(surface);
   bool captured = ds_capture_end_frame(surface);
-  report(surface, &work, captured || suspended, false);
+  bool disturbed = ds_profiler_end_frame(surface) || captured || suspended;
+  report(surface, &work, disturbed, false);
   surface->has_events = false;
   if (context->surface == surface)
     context->events_elsewhere = ds_tally_events(&context->tally);
   begin_frame(surface);
+  ds_profiler_begin_frame();
   ds_measure_open_frame();
   ds_capture_unlock();
 }

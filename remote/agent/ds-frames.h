@@ -21,6 +21,9 @@ double ds_frames_elapsed(void);
 bool ds_frames_request(const DsRequest *request);
 void ds_frames_forget_requests(void);
 
+/* Whether a capture has yet to begin in one of the next `count` frames. */
+bool ds_frames_has_request_within(uint64_t count);
+
 /* Ends a frame of `surface`, from the thread that drew it. */
 void ds_frames_end(DsSurface *surface);
 

@@ -10,6 +10,8 @@
 #include "remote/agent/ds-process.h"
 #include "remote/agent/images/ds-helper.h"
 #include "remote/agent/link/ds-outbox.h"
+#include "remote/agent/profiler/ds-profiler.h"
+#include "remote/agent/profiler/ds-stopwatch.h"
 #include "remote/agent/track/ds-count.h"
 
 #include <errno.h>
@@ -102,6 +104,7 @@ begin(unsigned surface)
   capture.level = capture.request.level;
   ds_store_begin();
   ds_calls_begin();
+  ds_profiler_capture_began();
 
   size_t group = ds_tree_group(&record, NULL);
   ds_tree_int(&record, "frame", (int64_t)ds_frames_current());
@@ -178,6 +181,7 @@ finish(unsigned surface, const char *reason, bool discard)
   else if (ds_outbox_capture_damaged())
     ds_store_fail(DS_NO_MEMORY);
   send_end(surface, reason ? reason : ds_store_failure(), discard);
+  ds_profiler_capture_ended(DS_MAX(ds_frames_current(), capture.request.frame), surface, !reason);
 
   ds_events_clear();
   ds_calls_clear();
@@ -287,6 +291,7 @@ ds_capture_end_at_exit(void)
 void
 ds_capture_leave_context(void)
 {
+  ds_stopwatch_leave_context();
   if (!ds_is_capturing()) {
     ds_helper_release();
     return;
@@ -395,6 +400,7 @@ take_call(DsCall *call)
   if (context->errors_seen_by != capture.serial)
     ds_guard_take_error();
   context->errors_seen_by = capture.serial;
+  ds_profiler_capture_call(call, call->is_event ? ds_events_count() + 1 : 0);
   if (call->is_event)
     begin_event(call, call->function->role);
 }

@@ -1,6 +1,7 @@
 #include "remote/agent/counters/ds-clock.h"
 
 #include "remote/agent/capture/ds-capture.h"
+#include "remote/agent/profiler/ds-stopwatch.h"
 
 #include <math.h>
 
@@ -27,6 +28,8 @@ ds_detour_set(DsDetour detour, bool on)
 double
 ds_detour_begin(DsCall *call)
 {
+  if (ds_is_profiling())
+    ds_stopwatch_call_begin(call);
   if (!ds_is_capturing())
     return ds_detours & DS_DETOUR_TIMING ? ds_now() - spent.waiting : 0;
   ds_call_begin(call);
@@ -36,6 +39,7 @@ ds_detour_begin(DsCall *call)
 void
 ds_detour_end(DsCall *call, double began)
 {
+  ds_stopwatch_call_end(call);
   if (began != 0)
     spent.driver += ds_now() - spent.waiting - began;
   else

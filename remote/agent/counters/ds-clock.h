@@ -9,7 +9,8 @@
 typedef enum {
   DS_DETOUR_CAPTURE = 1,
   DS_DETOUR_TIMING = 2,
-  DS_DETOUR_HOOKS = 4
+  DS_DETOUR_HOOKS = 4,
+  DS_DETOUR_PROFILE = 16
 } DsDetour;
 
 extern DS_HIDDEN atomic_uint ds_detours;
@@ -18,6 +19,13 @@ static inline bool
 ds_has_detour(void)
 {
   return __builtin_expect(atomic_load_explicit(&ds_detours, memory_order_relaxed) != 0, 0);
+}
+
+/* Whether this frame's events are being timed one by one, which holds the program up. */
+static inline bool
+ds_is_profiling(void)
+{
+  return atomic_load_explicit(&ds_detours, memory_order_relaxed) & DS_DETOUR_PROFILE;
 }
 
 void ds_detour_set(DsDetour detour, bool on);

@@ -12,10 +12,12 @@
 #include "remote/agent/link/ds-log.h"
 #include "remote/agent/link/ds-outbox.h"
 #include "remote/agent/link/ds-topic.h"
+#include "remote/agent/profiler/ds-profiler.h"
 #include "remote/agent/time/ds-time.h"
 #include "remote/agent/track/ds-track.h"
 
 static const DsTopic *const topics[] = {
+    &ds_profile_topic,
     &ds_time_topic,
     NULL,
 };
