@@ -3,6 +3,8 @@
 #include "model/ds-event-query.h"
 
 #include <glib/gi18n-lib.h>
+
+#include "model/profile/ds-profile.h"
 #include <math.h>
 
 typedef struct _Term Term;
@@ -332,11 +334,18 @@ typedef struct {
   DsCapture *capture;
   DsEventSort sort;
   int sign;
+  DsProfile *profile; /* may be NULL */
 } Order;
 
 static gint64
-get_sort_number(const DsEvent *event, DsEventSort sort)
+get_sort_number(const DsEvent *event, const Order *order)
 {
+  DsEventSort sort = order->sort;
+  DsEstimate cost = ds_profile_get_event_cost(order->profile, event->number);
+
+  if (sort == DS_SORT_COST)
+    return cost.count && ds_profile_counts_event(event) ? (gint64)MIN(cost.value * 1e6, 1e18)
+                                                        : DS_UNKNOWN;
   if (sort == DS_SORT_PRIMITIVES)
     return event->primitives;
   if (sort == DS_SORT_PIXELS_CHANGED)
@@ -352,7 +361,7 @@ compare_events(gconstpointer first, gconstpointer second, gpointer data)
   const Order *order = data;
   const DsEvent *a = ds_capture_get_event(order->capture, *(const guint *)first);
   const DsEvent *b = ds_capture_get_event(order->capture, *(const guint *)second);
-  const gint64 x = get_sort_number(a, order->sort), y = get_sort_number(b, order->sort);
+  const gint64 x = get_sort_number(a, order), y = get_sort_number(b, order);
 
   if (x < 0 || y < 0)
     return (x < 0) - (y < 0);
@@ -411,6 +420,8 @@ ds_event_query(DsCapture *capture, const char *filter, DsEventSort sort, gboolea
   if (!check_names(capture, terms, error))
     return NULL;
 
-  g_array_sort_with_data(numbers, compare_events, &(Order){capture, sort, descending ? -1 : 1});
+  g_autoptr(DsProfile) profile = sort == DS_SORT_COST ? ds_profile_load(capture, NULL) : NULL;
+  g_array_sort_with_data(numbers, compare_events,
+                         &(Order){capture, sort, descending ? -1 : 1, profile});
   return g_steal_pointer(&numbers);
 }

@@ -11,6 +11,7 @@ typedef enum {
   DS_SORT_PRIMITIVES,
   DS_SORT_PIXELS_CHANGED,
   DS_SORT_PROGRAM,
+  DS_SORT_COST, /* only a profiled capture has costs */
 } DsEventSort;
 
 /* `filter` is terms that must all hold, in any letter case. Quotes keep spaces in a term, and a

@@ -1,9 +1,10 @@
 /* drawscope-cli events */
 #include "app/cli/ds-cli-reading.h"
 #include "model/ds-event-query.h"
+#include "model/profile/ds-profile.h"
 
 static void
-print_json(DsCapture *capture, GArray *numbers)
+print_json(DsCapture *capture, DsProfile *profile, GArray *numbers)
 {
   g_autoptr(JsonBuilder) json = json_builder_new();
 
@@ -18,17 +19,25 @@ print_json(DsCapture *capture, GArray *numbers)
     ds_json_string(json, "call", event->call);
     ds_json_count(json, "pixels_changed", event->pixels_changed);
     ds_json_int(json, "pass", event->pass->number);
+    DsEstimate cost = ds_profile_get_event_cost(profile, event->number);
+    if (profile)
+      ds_cost_to_json(&cost, json);
     json_builder_end_object(json);
   }
   ds_json_print(json_builder_end_array(json));
 }
 
 static void
-print_table(DsCapture *capture, GArray *numbers)
+print_table(DsCapture *capture, DsProfile *profile, GArray *numbers)
 {
-  g_autoptr(DsTable) table = ds_table_new(_(">Event"), _("Kind"), _("Call"), _(">Primitives"),
-                                          _(">Pixels"), _("Program"), _("Pass"), _("Group"), NULL);
+  g_autoptr(DsTable) table =
+      ds_table_new(_(">Event"), _("Kind"), _("Call"), _(">Primitives"), _(">Pixels"), NULL);
 
+  if (profile)
+    ds_table_add_column(table, _(">Cost (ms)"));
+  ds_table_add_column(table, _("Program"));
+  ds_table_add_column(table, _("Pass"));
+  ds_table_add_column(table, _("Group"));
   for (guint i = 0; i < numbers->len; i++) {
     const DsEvent *event = ds_capture_get_event(capture, g_array_index(numbers, guint, i));
     g_autofree char *call = ds_event_describe(event);
@@ -38,6 +47,9 @@ print_table(DsCapture *capture, GArray *numbers)
     ds_table_add(table, "%s%s%s", call, event->error ? " → " : "", event->error ?: "");
     ds_table_add_count(table, event->primitives);
     ds_table_add_count(table, event->pixels_changed);
+    g_autofree char *cost = ds_format_cost(ds_profile_get_event_cost(profile, event->number).value);
+    if (profile)
+      ds_table_add(table, "%s", cost);
     ds_table_add(table, "%s",
                  event->program ? ds_capture_get_resource_title(capture, event->program) : "-");
     ds_table_add(table, "%s", event->pass->name);
@@ -49,15 +61,15 @@ print_table(DsCapture *capture, GArray *numbers)
 DsExit
 ds_cli_events(DsCli *cli, GError **error)
 {
-  static const char *const sorts[] = {"event",          "call",    "primitives",
-                                      "pixels_changed", "program", NULL};
+  static const char *const sorts[] = {"event",   "call", "primitives", "pixels_changed",
+                                      "program", "cost", NULL};
   g_autofree char *filter = NULL, *sort = NULL;
   gboolean descending = FALSE;
   const GOptionEntry entries[] = {
       {"filter", 0, 0, G_OPTION_ARG_STRING, &filter,
        N_("Terms such as “shadow”, “program:sky” or “depth_test=false”"), N_("TERMS")},
       {"sort", 0, 0, G_OPTION_ARG_STRING, &sort,
-       N_("event, call, primitives, pixels_changed or program"), N_("KEY")},
+       N_("event, call, primitives, pixels_changed, program or cost"), N_("KEY")},
       {"descending", 0, 0, G_OPTION_ARG_NONE, &descending, N_("Put the greatest first"), NULL},
       G_OPTION_ENTRY_NULL,
   };
@@ -67,10 +79,15 @@ ds_cli_events(DsCli *cli, GError **error)
       !ds_cli_parse_choice("--sort", sort, sorts, error))
     return DS_EXIT_ERROR;
 
+  g_autoptr(DsProfile) profile =
+      ds_profile_load(reading.capture, g_strcmp0(sort, "cost") == 0 ? error : NULL);
+  if (*error)
+    return DS_EXIT_ERROR;
+
   g_autoptr(GArray) numbers = ds_event_query(
       reading.capture, filter, ds_cli_find_choice(sort, sorts), descending, NULL, error);
   if (!numbers)
     return DS_EXIT_ERROR;
-  (cli->json ? print_json : print_table)(reading.capture, numbers);
+  (cli->json ? print_json : print_table)(reading.capture, profile, numbers);
   return DS_EXIT_SUCCESS;
 }

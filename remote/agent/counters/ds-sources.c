@@ -102,7 +102,7 @@ begin_sources(DsSourceState *state, bool wanted)
     const DsCounterSource *source = sources[i];
     unsigned bit = 1U << i;
     if (wanted && ds_catalogue_wants(source)) {
-      if (ds_is_capturing())
+      if (ds_is_capturing() || ds_is_profiling())
         continue;
       state->running |= bit;
       state->open |= bit;

@@ -12,4 +12,11 @@ extern const DsCounterSource ds_probe_source;
 /* Before the program makes a performance monitor or query. The hardware is its own from then on. */
 void ds_monitors_yield(void);
 
+/* For the profiler, inside the guard, in a frame that the source does not measure: counts the
+ * chosen counters over one draw, waits for the GPU, and gives each value with its counter's index.
+ */
+typedef void (*DsCountFunc)(int counter, double value, void *data);
+void ds_monitors_begin_draw(void);
+void ds_monitors_end_draw(DsCountFunc func, void *data);
+
 void ds_probes_after_fork(void);

@@ -307,7 +307,7 @@ value_of(const DsPlan *plan, const double *values, int quantity)
 }
 
 void
-ds_inventory_report(uint64_t sample, const DsPlan *plan, const double *values)
+ds_inventory_report(const DsPlan *plan, const double *values, DsCountFunc func, void *data)
 {
   for (size_t i = 0; i < LENGTH(inventory.formulas, DsFormula); i++) {
     const DsFormula *formula = &ITEMS(inventory.formulas, DsFormula)[i];
@@ -324,6 +324,6 @@ ds_inventory_report(uint64_t sample, const DsPlan *plan, const double *values)
     if (value < 0 && (formula->is_rest || formula->less >= 0))
       value = 0;
     if (isfinite(value))
-      ds_counters_set(sample, formula->index, value);
+      func(formula->index, value, data);
   }
 }

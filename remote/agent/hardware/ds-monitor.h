@@ -3,6 +3,7 @@
 #pragma once
 
 #include "remote/agent/ds-context.h"
+#include "remote/agent/hardware/ds-hardware.h"
 
 #define DS_MAX_PLANNED 256
 #define DS_MAX_SIGNAL_NAME 96
@@ -74,7 +75,7 @@ const DsPlan *ds_inventory_plan(void);
 /* Makes the counters of the plan unavailable, or with `all` every one. */
 void ds_inventory_refuse(const char *reason, bool all);
 
-void ds_inventory_report(uint64_t sample, const DsPlan *plan, const double *values);
+void ds_inventory_report(const DsPlan *plan, const double *values, DsCountFunc func, void *data);
 
 /* A number of a driver's result, which need not be aligned. NaN if it lies beyond `size`. */
 double ds_signal_value(DsScalar type, const uint8_t *data, size_t offset, size_t size);

@@ -170,15 +170,22 @@ end(void)
 }
 
 static void
-poll_slot(const Ring *ring, Slot *slot)
+set_sample(int counter, double value, void *slot)
+{
+  if (((Slot *)slot)->sample)
+    ds_counters_set(((Slot *)slot)->sample, counter, value);
+}
+
+static void
+poll_slot(const Ring *ring, Slot *slot, DsCountFunc func, void *data)
 {
   double values[DS_MAX_PLANNED];
   for (size_t i = 0; i < ring->plan.count; i++)
     values[i] = NAN;
   bool ready = monitors.api->read(slot->object, &ring->plan, values);
   bool failed = ds_guard_failed();
-  if (ready && !failed && slot->sample)
-    ds_inventory_report(slot->sample, &ring->plan, values);
+  if (ready && !failed)
+    ds_inventory_report(&ring->plan, values, func, data);
   slot->in_flight = !ready && !failed;
 }
 
@@ -198,7 +205,7 @@ collect(uint64_t sample, bool wait)
   ds_guard_failed();
   for (Slot *slot = ring->slots; slot < ring->slots + RING_SIZE; slot++) {
     if (slot->in_flight)
-      poll_slot(ring, slot);
+      poll_slot(ring, slot, set_sample, slot);
     if (sample > slot->sample + DS_MAX_LATE_SAMPLES)
       slot->sample = 0;
     if (slot->in_flight && slot->sample && (!owed || slot->sample < owed))
@@ -249,6 +256,30 @@ const DsCounterSource ds_monitor_source = {
     .stop = stop,
     .forget = forget,
 };
+
+void
+ds_monitors_begin_draw(void)
+{
+  const Ring *ring = current_ring();
+  if (!ring || ring->active)
+    return;
+  collect(0, true);
+  begin();
+}
+
+void
+ds_monitors_end_draw(DsCountFunc func, void *data)
+{
+  Ring *ring = current_ring();
+  Slot *slot = ring ? ring->active : NULL;
+  if (!slot)
+    return;
+  end();
+  ring->ended = NULL;
+  GL.Finish();
+  ds_guard_failed();
+  poll_slot(ring, slot, func, data);
+}
 
 void
 ds_monitors_yield(void)
