@@ -167,7 +167,7 @@
   F(IsRenderbuffer, FRAMEBUFFERS) F(IsShader, SHADERS) F(IsTexture, ALWAYS) \
   F(LinkProgram, SHADERS) F(MapBufferRange, GL3) F(MemoryBarrier, IMAGES) F(PixelStorei, ALWAYS) \
   F(PixelTransferf, DESKTOP) F(ReadBuffer, READ_BUFFER) F(ReadPixels, ALWAYS) \
-  F(RenderbufferStorage, FRAMEBUFFERS) F(ShaderSource, SHADERS) F(TexImage2D, ALWAYS) \
+  F(RenderbufferStorage, FRAMEBUFFERS) F(Scissor, ALWAYS) F(ShaderSource, SHADERS) F(TexImage2D, ALWAYS) \
   F(TexImage2DMultisample, TEXTURE_MULTISAMPLE) F(TexParameteri, ALWAYS) \
   F(TexStorage2D, TEXTURE_STORAGE) F(Uniform4f, SHADERS) F(UnmapBuffer, BUFFERS) \
   F(UseProgram, SHADERS) F(VertexAttribPointer, SHADERS) F(Viewport, ALWAYS)
