@@ -38,6 +38,7 @@ typedef struct {
   gboolean array; /* false: `numbers` is a lone value */
   gboolean boolean;
   DsImageRef image; /* of a texture; its resource is 0 otherwise */
+  guint64 digest;   /* of a texture's stored pixels, or 0 */
 } DsOperand;
 
 /* Pairs that differ in the same way share one. */

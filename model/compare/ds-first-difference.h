@@ -19,7 +19,7 @@ typedef enum {
 
 typedef struct {
   DsCause cause;
-  const DsComparisonRow *row; /* the comparison's; NULL with DS_CAUSE_NONE */
+  const DsComparisonRow *row; /* the comparison's; NULL if no event is the cause */
   char *output;               /* "color0", "depth", the name of a storage block…, or NULL */
   gint64 n_pixels;            /* that it changed and that differ, or DS_UNKNOWN */
   gboolean has_pixel;

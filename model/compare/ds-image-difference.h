@@ -6,8 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* Pictures of different sizes are compared at the larger width and height, each stretched without
- * filtering. Only channels that both have are compared. */
+/* Pictures of different sizes are compared at the size of the larger, to which the other is
+ * stretched without filtering. Only channels that both have are compared. */
 typedef struct {
   guint width, height;
   gboolean resized;

@@ -1,0 +1,179 @@
+/* A draw's geometry as facts: the values that it fetches, wherever in a buffer they lie. */
+#include "model/compare/ds-facts.h"
+
+/* Bounds the time that a damaged count can take. */
+#define MAX_FETCHES (1U << 25)
+
+gboolean
+ds_fetch_next(DsFetch *self, DsGeometry *geometry, guint attribute)
+{
+  const guint n_rows = MIN(ds_geometry_get_n_rows(geometry), MAX_FETCHES);
+  const gboolean started = self->started;
+
+  self->started = TRUE;
+  if (ds_geometry_get_attribute(geometry, attribute)->divisor == 0) {
+    for (self->row += started ? 1 : 0; self->row < n_rows; self->row++) {
+      if (ds_geometry_get_value(geometry, attribute, self->row, 0, self->value))
+        return TRUE;
+      if (!ds_geometry_get_row(geometry, self->row).restart)
+        break;
+    }
+    return FALSE;
+  }
+
+  /* Each instance, at the first vertex of each draw of a multi-draw. */
+  for (self->instance += started ? 1 : 0; self->row < n_rows; self->instance = 0) {
+    if (self->instance < MAX_FETCHES &&
+        ds_geometry_get_value(geometry, attribute, self->row, self->instance, self->value))
+      return TRUE;
+
+    const guint draw = ds_geometry_get_row(geometry, self->row).draw;
+    if (draw + 1 >= ds_geometry_get_n_draws(geometry))
+      break;
+    while (self->row < n_rows && ds_geometry_get_row(geometry, self->row).draw == draw)
+      self->row++;
+  }
+  return FALSE;
+}
+
+static guint64
+digest_attribute(DsGeometry *geometry, guint attribute)
+{
+  DsFetch fetch = {0};
+  guint64 digest = 0, words[4];
+
+  while (ds_fetch_next(&fetch, geometry, attribute)) {
+    memcpy(words, fetch.value, sizeof words);
+    for (guint i = 0; i < 4; i++)
+      digest = ds_digest_mix(digest, words[i]);
+  }
+  return digest;
+}
+
+/* Of their distances from the first, which stay the same when a mesh moves within its buffer. */
+static guint64
+digest_indices(DsGeometry *geometry)
+{
+  const guint n_rows = MIN(ds_geometry_get_n_rows(geometry), MAX_FETCHES);
+  const gint64 first = ds_geometry_get_row(geometry, 0).vertex;
+  guint64 digest = 0;
+
+  for (guint i = 0; i < n_rows; i++) {
+    const DsVertexRow row = ds_geometry_get_row(geometry, i);
+    digest = ds_digest_mix(digest, row.restart ? G_MAXINT64 : (guint64)(row.vertex - first));
+  }
+  return digest;
+}
+
+typedef struct {
+  DsFacts *facts;
+  DsValue *state;
+  DsGeometry *geometry; /* read only for a digest that is not known yet */
+  gboolean tried;
+} Reader;
+
+/* `attribute` is -1 for the indices. */
+static void
+add_data(Reader *reader, DsFactPath *path, guint64 key, int attribute)
+{
+  DsFacts *self = reader->facts;
+  const guint64 *digest = ds_facts_find_digest(self, key);
+
+  if (!digest && !reader->tried) {
+    reader->geometry = ds_geometry_new(self->captures[self->side], reader->state, NULL);
+    reader->tried = TRUE;
+  }
+  if (!digest && reader->geometry && attribute < 0)
+    digest = ds_facts_keep_digest(self, key, digest_indices(reader->geometry));
+  else if (!digest && reader->geometry &&
+           !ds_geometry_get_attribute(reader->geometry, (guint)attribute)->missing)
+    digest = ds_facts_keep_digest(self, key, digest_attribute(reader->geometry, (guint)attribute));
+
+  if (digest)
+    ds_facts_add_digest(self, path, *digest);
+  else
+    ds_facts_add_missing(self, path);
+}
+
+/* Which elements a draw fetches from per-vertex arrays, whatever its number of instances. */
+static guint64
+digest_selection(DsValue *input)
+{
+  static const char *const fields[] = {"first", "count", "base_vertex"};
+  DsValue *draws = ds_value_lookup(input, "draws");
+  guint64 digest = ds_digest_mix(2, ds_value_digest(ds_value_lookup(input, "indices")));
+
+  for (guint i = 0; i < ds_value_get_n_children(draws); i++)
+    for (guint j = 0; j < G_N_ELEMENTS(fields); j++)
+      digest = ds_digest_mix(digest,
+                             (guint64)ds_value_get_int(ds_value_get_child(draws, i), fields[j], 0));
+  return digest;
+}
+
+/* Returns whether it has a value for each vertex. */
+static gboolean
+gather_attribute(Reader *reader, const DsFactPath *parent, DsValue *input, guint index,
+                 guint64 selection)
+{
+  DsFacts *self = reader->facts;
+  DsValue *entry = ds_value_get_child(ds_value_lookup(input, "attributes"), index);
+  DsFactPath *attribute = ds_facts_entry(self, parent, ds_value_get_string(entry, "name"));
+
+  if (!ds_value_get_boolean(entry, "enabled", FALSE)) {
+    ds_facts_add_value(self, ds_facts_telling(self, attribute, "value", DS_ROLE_CONSTANT),
+                       ds_value_lookup(entry, "value"));
+    return FALSE;
+  }
+
+  const gboolean instanced = ds_value_get_int(entry, "divisor", 0) != 0;
+  DsFactPath *path = instanced
+                         ? ds_facts_telling(self, attribute, "instance_data", DS_ROLE_CONSTANT)
+                         : ds_facts_telling(self, attribute, "data", DS_ROLE_VERTICES);
+  path->form = instanced ? DS_FORM_INSTANCE_DATA : DS_FORM_VERTEX_DATA;
+  if (instanced)
+    selection = ds_digest_mix(3, ds_value_digest(ds_value_lookup(input, "draws")));
+  ds_facts_gather_group(self, attribute, entry);
+  add_data(reader, path, ds_digest_mix(selection, ds_value_digest(entry)), (int)index);
+  return !instanced;
+}
+
+void
+ds_facts_gather_geometry(DsFacts *self, DsValue *state)
+{
+  const DsFactPath *section = ds_facts_section(self, "vertex_input", DS_DIFFERENCE_GEOMETRY);
+  const DsFactPath *attributes = ds_facts_member(self, section, "attributes");
+  const DsEvent *event = self->current->event;
+  DsValue *input = ds_value_lookup(state, "vertex_input");
+  DsValue *draws = ds_value_lookup(input, "draws");
+  Reader reader = {.facts = self, .state = state};
+  gboolean has_vertices = FALSE;
+
+  if (event->topology)
+    ds_facts_add_text(self, ds_facts_telling(self, section, "topology", DS_ROLE_SHAPE),
+                      event->topology);
+  if (event->vertices >= 0)
+    ds_facts_add_count(self, ds_facts_telling(self, section, "count", DS_ROLE_SHAPE),
+                       event->vertices);
+  if (event->instances >= 0)
+    ds_facts_add_count(self, ds_facts_telling(self, section, "instances", DS_ROLE_CONSTANT),
+                       event->instances);
+  if (ds_value_get_kind(draws) != DS_NODE_LIST) {
+    self->current->incomplete = TRUE; /* as a display list is */
+    return;
+  }
+
+  const guint64 selection = digest_selection(input);
+  for (guint i = 0; i < ds_value_get_n_children(ds_value_lookup(input, "attributes")); i++)
+    has_vertices |= gather_attribute(&reader, attributes, input, i, selection);
+  if (ds_value_lookup(input, "indices")) {
+    DsFactPath *path = ds_facts_telling(self, section, "indices", DS_ROLE_VERTICES);
+    path->form = DS_FORM_INDICES;
+    path->notable = FALSE;
+    add_data(&reader, path, selection, -1);
+  }
+  /* With no arrays, a shader has only the number of each vertex to go by. */
+  if (!has_vertices)
+    ds_facts_add_count(self, ds_facts_member(self, section, "first"),
+                       ds_value_get_int(ds_value_get_child(draws, 0), "first", 0));
+  g_clear_pointer(&reader.geometry, ds_geometry_unref);
+}

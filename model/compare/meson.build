@@ -1,0 +1,18 @@
+model_sources += files(
+  'ds-align.c',
+  'ds-causes.c',
+  'ds-common-differences.c',
+  'ds-comparison.c',
+  'ds-difference-text.c',
+  'ds-differences.c',
+  'ds-facts-geometry.c',
+  'ds-facts-images.c',
+  'ds-facts-state.c',
+  'ds-facts.c',
+  'ds-first-difference.c',
+  'ds-image-difference.c',
+  'ds-line-diff.c',
+  'ds-output-difference.c',
+  'ds-run-comparison.c',
+  'ds-sequence.c',
+)
