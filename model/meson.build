@@ -57,6 +57,7 @@ model_sources = files(
   'ds-worker.c',
 )
 
+subdir('compare')
 subdir('conditions')
 model_sources += conditions_sources
 subdir('profile')
