@@ -4,6 +4,7 @@
 #include "remote/agent/counters/ds-clock.h"
 #include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-frames.h"
+#include "remote/agent/ds-hooks.h"
 #include "remote/agent/hud/ds-hud.h"
 #include "remote/agent/profiler/ds-stopwatch.h"
 #include "remote/agent/time/ds-time.h"
@@ -108,6 +109,7 @@ ds_present_begin(DsCall *call, void *display, uintptr_t handle)
   if (surface->handle != handle || !ds_thread.context->is_current)
     surface = ds_surface_get(display, handle);
   call->surface = surface;
+  ds_hooks_present(surface);
   if (chosen == DS_DELIMITER_PRESENT)
     ds_measure_close_frame();
   present_began = ds_wait_begin();

@@ -123,6 +123,18 @@
   F(GetNextPerfQueryIdINTEL, ALWAYS) F(GetPerfCounterInfoINTEL, ALWAYS) \
   F(GetPerfQueryDataINTEL, ALWAYS) F(GetPerfQueryInfoINTEL, ALWAYS) \
   F(GetUnsignedBytei_vEXT, ALWAYS) \
+  F(ActiveShaderProgram, PIPELINES) F(BindBufferBase, UNIFORM_BLOCKS) \
+  F(BindBufferRange, UNIFORM_BLOCKS) F(BlendEquation, GL_1_4) F(BlendEquationSeparate, SHADERS) \
+  F(BlendEquationSeparatei, INDEXED_BLEND) F(BlendEquationi, INDEXED_BLEND) F(BlendFunc, ALWAYS) \
+  F(BlendFuncSeparate, GL_1_4) F(BlendFuncSeparatei, INDEXED_BLEND) F(BufferSubData, BUFFERS) \
+  F(Clear, ALWAYS) F(ClearColor, ALWAYS) F(ColorMask, ALWAYS) F(ColorMaski, INDEXED_MASKS) \
+  F(ColorPointer, ALWAYS) F(CullFace, ALWAYS) F(DepthFunc, ALWAYS) F(DepthMask, ALWAYS) \
+  F(DrawElements, ALWAYS) F(DrawElementsInstanced, DIVISOR) F(Fogfv, ALWAYS) F(FrontFace, ALWAYS) \
+  F(NormalPointer, ALWAYS) F(PauseTransformFeedback, FEEDBACK_OBJECTS) F(PolygonMode, DESKTOP) \
+  F(ResumeTransformFeedback, FEEDBACK_OBJECTS) F(SamplerParameterf, SAMPLERS) \
+  F(ScissorIndexed, ALWAYS) F(TexCoordPointer, ALWAYS) F(TexImage1D, DESKTOP) \
+  F(TexImage3D, TEXTURE_3D) F(TexParameterf, ALWAYS) F(VertexPointer, ALWAYS) \
+  F(ViewportIndexedf, ALWAYS) \
   F(ActiveTexture, MULTITEXTURE) F(AttachShader, SHADERS) F(BeginQuery, QUERIES) \
   F(BindAttribLocation, SHADERS) F(BindBuffer, BUFFERS) F(BindFramebuffer, FRAMEBUFFERS) \
   F(BindRenderbuffer, FRAMEBUFFERS) F(BindTexture, ALWAYS) F(BindVertexArray, VERTEX_ARRAYS) \
