@@ -2,6 +2,7 @@
 
 #include "remote/agent/capture/ds-guard.h"
 #include "remote/agent/capture/ds-store.h"
+#include "remote/agent/edits/ds-edits.h"
 #include "remote/agent/gl/ds-enums.h"
 #include "remote/agent/queries/ds-queries.h"
 #include "remote/agent/state/ds-state.h"
@@ -410,6 +411,7 @@ ds_event_begin(const DsCall *call, DsRole role, DsLevel level, bool in_range)
   events.tally_before = ds_thread.context->tally;
   ds_store_set_event(event->number);
   write_identity(event, call);
+  ds_edits_note_event(call, role, event->number, &event->snapshot.fields);
 
   if (ds_can_inspect()) {
     ds_guard_enter();

@@ -56,7 +56,7 @@ was_never_set(const DsReflection *reflection, const DsVariable *uniform, const D
 {
   for (int i = 0; i < uniform->count; i++)
     if ((GLuint)uniform->locations[i] >= DS_TRACKED_LOCATIONS ||
-        reflection->object->uniform_set[uniform->locations[i]])
+        reflection->object->uniform_set[uniform->locations[i]] & ~DS_UNIFORM_CHANGED)
       return false;
   for (size_t i = 0; i < values->length; i++)
     if (values->data[i])

@@ -12,8 +12,10 @@
 #define DS_TRACKED_LOCATIONS 1024
 #define DS_N_VARIANT_KINDS 7
 
-/* Setting a uniform sets every bit of its byte, and each kind of variant clears one of its own. */
+/* Setting a uniform sets every bit of its byte. The lowest stays, and each kind of variant clears
+ * one of the others as it catches up. */
 #define DS_UNIFORM_SET 0xff
+#define DS_UNIFORM_CHANGED 0xfe
 
 typedef enum {
   DS_OBJECT_TEXTURE = 1,

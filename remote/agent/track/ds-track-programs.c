@@ -69,10 +69,12 @@ begin_link(GLuint program)
   if (!object)
     return NULL;
   DsTrackedProgram *tracked = &object->program;
+  GLint deleted = 0;
+  GL.GetProgramiv(program, GL_DELETE_STATUS, &deleted);
   ds_buffer_clear(&tracked->previous_pieces);
   *tracked = (DsTrackedProgram){.previous_pieces = tracked->pieces,
                                 .link = tracked->link + 1,
-                                .is_deleted = tracked->is_deleted,
+                                .is_deleted = deleted,
                                 .bindings = tracked->bindings};
   memset(object->uniform_set, 0, DS_TRACKED_LOCATIONS);
   return tracked;
@@ -173,6 +175,13 @@ ds_track_delete_program(GLuint name)
   DsObject *survivor = ds_object_find(DS_OBJECT_PROGRAM, name);
   if (survivor)
     survivor->program.is_deleted = true;
+}
+
+bool
+ds_track_is_variant(GLuint name)
+{
+  const DsObject *object = ds_object_find(DS_OBJECT_PROGRAM, name);
+  return object && object->program.stands_for;
 }
 
 void

@@ -61,6 +61,7 @@ void ds_track_program_binary(DsProc_ProgramBinary real, GLuint program, GLenum f
                              const void *binary, GLsizei length);
 void ds_track_force_source(bool force);
 void ds_track_delete_program(GLuint name);
+bool ds_track_is_variant(GLuint name);
 void ds_track_use_program(GLuint program);
 void ds_track_program_uniform(GLuint program, GLint location);
 void ds_track_pipeline_uniform(GLint location);

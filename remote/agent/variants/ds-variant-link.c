@@ -24,17 +24,20 @@ append_log(DsBuffer *log, GLuint object, DsProc_GetShaderiv get, DsProc_GetShade
 }
 
 static void
-attach(DsVariant *variant, GLenum type, const char *source, bool is_new)
+attach(DsVariant *variant, DsVariantSource shader_source)
 {
+  if (variant->status != DS_VARIANT_READY)
+    return;
   GLint compiled = 0;
-  GLuint shader = GL.CreateShader(type);
-  GL.ShaderSource(shader, 1, &source, NULL);
+  GLuint shader = GL.CreateShader(ds_stages[shader_source.stage].type);
+  GL.ShaderSource(shader, 1, &shader_source.source, NULL);
   GL.CompileShader(shader);
   GL.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-  if (is_new || !compiled)
+  if (!compiled) {
     append_log(&variant->log, shader, GL.GetShaderiv, GL.GetShaderInfoLog);
-  if (!compiled)
     variant->status = DS_VARIANT_COMPILE_FAILED;
+    variant->culprit = (DsVariantSource){shader_source.stage, shader_source.piece, NULL};
+  }
   ds_track_compile(shader);
   GL.AttachShader(variant->name, shader);
   GL.DeleteShader(shader);
@@ -60,18 +63,18 @@ attach_stage(DsVariant *variant, const DsReflection *original, DsStage stage,
   int number = 0;
   for (size_t i = 0; i < count; i++)
     if (sources[i].stage == stage && sources[i].piece == DS_WHOLE_STAGE)
-      attach(variant, type, sources[i].source, true);
+      attach(variant, sources[i]);
 
   for (size_t at = 0; ds_next_piece(&original->pieces, &at, &piece);) {
     if (piece.type != type)
       continue;
     for (size_t i = 0; i < count; i++)
       if (sources[i].stage == stage && sources[i].piece == number)
-        attach(variant, type, sources[i].source, true);
+        attach(variant, sources[i]);
     if (is_replaced(sources, count, stage, number++))
       continue;
     if (*piece.source)
-      attach(variant, type, piece.source, false);
+      attach(variant, (DsVariantSource){stage, number - 1, piece.source});
     else
       variant->status = DS_VARIANT_NO_SOURCE;
   }
@@ -108,9 +111,8 @@ copy_outputs(GLuint to, GLuint from, const char *source)
     GLint location = ds_starts_with(name, "gl_") ? -1 : get_location(from, name);
     if (location >= 0 && GL.version >= 33)
       DS_PROC(BindFragDataLocationIndexed)
-      (to, (GLuint)location, (GLuint)DS_PROC(GetFragDataIndex)(from, name), name);
-    else if (location >= 0)
-      DS_PROC(BindFragDataLocation)(to, (GLuint)location, name);
+    (to, (GLuint)location, (GLuint)DS_PROC(GetFragDataIndex)(from, name), name);
+    else if (location >= 0) DS_PROC(BindFragDataLocation)(to, (GLuint)location, name);
   }
 }
 
@@ -131,7 +133,7 @@ copy_feedback(GLuint to, GLuint from)
   }
   if (text && names)
     DS_PROC(TransformFeedbackVaryings)
-    (to, count, names, (GLenum)ds_program_int(from, GL_TRANSFORM_FEEDBACK_BUFFER_MODE));
+  (to, count, names, (GLenum)ds_program_int(from, GL_TRANSFORM_FEEDBACK_BUFFER_MODE));
   free(text);
   free((void *)names);
 }
@@ -166,7 +168,8 @@ ds_variant_link(DsVariant *variant, const DsReflection *original, const DsVarian
 
   copy_interface(variant->name, original);
   GL.LinkProgram(variant->name);
+  if (ds_program_int(variant->name, GL_LINK_STATUS))
+    return;
   append_log(&variant->log, variant->name, GL.GetProgramiv, GL.GetProgramInfoLog);
-  if (!ds_program_int(variant->name, GL_LINK_STATUS))
-    variant->status = DS_VARIANT_LINK_FAILED;
+  variant->status = DS_VARIANT_LINK_FAILED;
 }

@@ -20,6 +20,7 @@ struct DsVariant {
   DsObject *original, *object;
   GLuint original_name, name;
   DsVariantStatus status;
+  DsVariantSource culprit;
   DsBuffer log, own_uniforms;
 
   DsBuffer uniforms, blocks, subroutines;

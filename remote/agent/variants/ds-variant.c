@@ -82,6 +82,30 @@ make(DsVariant *variant, const DsVariantSource *sources, size_t count)
     variant->use_stages = DS_PROC(UseProgramStages);
 }
 
+/* The fewer objects there are, the less there is for the program to come across. */
+static void
+delete_shaders(const DsVariant *variant)
+{
+  GLuint shaders[MAX_SHADERS];
+  GLsizei count = 0;
+  if (variant->name)
+    GL.GetAttachedShaders(variant->name, MAX_SHADERS, &count, shaders);
+  for (GLsizei i = 0; i < count; i++) {
+    DS_PROC(DetachShader)(variant->name, shaders[i]);
+    ds_object_forget(DS_OBJECT_SHADER, shaders[i]);
+  }
+}
+
+static void
+delete_program(DsVariant *variant)
+{
+  if (!variant->name)
+    return;
+  GL.DeleteProgram(variant->name);
+  ds_object_forget(DS_OBJECT_PROGRAM, variant->name);
+  variant->name = 0;
+}
+
 DsVariant *
 ds_variant_build(DsObject *program, unsigned kind, const DsVariantSource *sources, size_t count)
 {
@@ -96,6 +120,9 @@ ds_variant_build(DsObject *program, unsigned kind, const DsVariantSource *source
   ds_capture_lock();
   ds_guard_enter();
   make(variant, sources, count);
+  delete_shaders(variant);
+  if (variant->status != DS_VARIANT_READY)
+    delete_program(variant);
   ds_guard_leave();
   if (!ds_is_capturing())
     ds_reflections_clear();
@@ -120,6 +147,12 @@ GLuint
 ds_variant_name(const DsVariant *variant)
 {
   return variant->name;
+}
+
+const DsVariantSource *
+ds_variant_culprit(const DsVariant *variant)
+{
+  return variant->status == DS_VARIANT_COMPILE_FAILED ? &variant->culprit : NULL;
 }
 
 static const char *
@@ -233,17 +266,9 @@ ds_variants_drop(unsigned kind)
 static void
 destroy(DsVariant *variant)
 {
-  GLuint shaders[MAX_SHADERS];
-  GLsizei count = 0;
   if (variant->original->program.variants[variant->kind] == variant)
     variant->original->program.variants[variant->kind] = NULL;
-  if (variant->name) {
-    GL.GetAttachedShaders(variant->name, MAX_SHADERS, &count, shaders);
-    GL.DeleteProgram(variant->name);
-    ds_object_forget(DS_OBJECT_PROGRAM, variant->name);
-  }
-  for (GLsizei i = 0; i < count; i++)
-    ds_object_forget(DS_OBJECT_SHADER, shaders[i]);
+  delete_program(variant);
 
   ds_namespace_unref(variant->names);
   ds_buffer_clear(&variant->log);

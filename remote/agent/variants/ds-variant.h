@@ -55,8 +55,11 @@ DsVariant *ds_variant_build(DsObject *program, unsigned kind, const DsVariantSou
 DsVariantStatus ds_variant_status(const DsVariant *variant);
 GLuint ds_variant_name(const DsVariant *variant);
 
-/* What the compiler said of the replaced shaders, then what the linker said. */
+/* Why it failed, in the words of the compiler or the linker. */
 const char *ds_variant_log(const DsVariant *variant);
+
+/* The stage and piece of the first shader that did not compile, or NULL. */
+const DsVariantSource *ds_variant_culprit(const DsVariant *variant);
 
 /* Its uniforms that the original lacks or gives another type, separated by spaces. */
 const char *ds_variant_own_uniforms(const DsVariant *variant);
