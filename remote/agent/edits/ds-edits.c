@@ -3,8 +3,10 @@
 #include "remote/agent/capture/ds-capture.h"
 #include "remote/agent/capture/ds-event.h"
 #include "remote/agent/capture/ds-guard.h"
+#include "remote/agent/capture/ds-store.h"
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/edits/ds-edit.h"
+#include "remote/agent/time/ds-time.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -38,7 +40,7 @@ static struct {
   DsEdit *active;
   unsigned last_id;
   Request *request; /* the one being served */
-  const char *role; /* of this frame's capture: "before", "after" or NULL */
+  const char *role; /* of this frame's capture: "before", "after", "reverted" or NULL */
   int64_t role_request;
 } edits;
 
@@ -280,7 +282,7 @@ serve(Request *request, uint64_t frame)
 
   if (!refusal->reason) {
     take_effect(request);
-    capture_as(request, "after", frame);
+    capture_as(request, request->edits ? "after" : "reverted", frame);
   }
   answer(request);
   if (!refusal->reason)
@@ -332,6 +334,8 @@ ds_edits_begin_frame(void)
     free_requests(edits.request);
     edits.request = NULL;
   }
+  if (edits.request && edits.request->start <= frame)
+    ds_time_nudge();
   ds_edit_set_hook(edits.active || (edits.request && edits.request->waited));
 }
 
@@ -347,6 +351,8 @@ report_capture(void)
   }
   write_active(&out);
   ds_report_send(&out, mark);
+  if (edits.active)
+    ds_store_notice(N_("Live edits were active in this frame."));
 }
 
 void

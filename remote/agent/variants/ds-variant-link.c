@@ -23,6 +23,30 @@ append_log(DsBuffer *log, GLuint object, DsProc_GetShaderiv get, DsProc_GetShade
     ds_buffer_append(log, "\n", 1);
 }
 
+/* Drivers disagree on what #line means, so it is blanked for a log that counts the source's own
+ * lines. */
+static void
+append_errors(DsBuffer *log, GLuint shader, GLenum type, const char *source)
+{
+  char *plain = strstr(source, "line") ? strdup(source) : NULL;
+  for (char *line = plain; line && *line; line += strcspn(line, "\n"), line += *line != '\0') {
+    const char *at = line + strspn(line, " \t");
+    if (*at == '#' && ds_starts_with(at + 1 + strspn(at + 1, " \t"), "line"))
+      memset(line, ' ', strcspn(line, "\n"));
+  }
+  size_t length = log->length;
+  GLuint second = plain ? GL.CreateShader(type) : 0;
+  if (second) {
+    GL.ShaderSource(second, 1, (const char *const *)&plain, NULL);
+    GL.CompileShader(second);
+    append_log(log, second, GL.GetShaderiv, GL.GetShaderInfoLog);
+    GL.DeleteShader(second);
+  }
+  if (log->length == length)
+    append_log(log, shader, GL.GetShaderiv, GL.GetShaderInfoLog);
+  free(plain);
+}
+
 static void
 attach(DsVariant *variant, DsVariantSource shader_source)
 {
@@ -34,7 +58,7 @@ attach(DsVariant *variant, DsVariantSource shader_source)
   GL.CompileShader(shader);
   GL.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
   if (!compiled) {
-    append_log(&variant->log, shader, GL.GetShaderiv, GL.GetShaderInfoLog);
+    append_errors(&variant->log, shader, ds_stages[shader_source.stage].type, shader_source.source);
     variant->status = DS_VARIANT_COMPILE_FAILED;
     variant->culprit = (DsVariantSource){shader_source.stage, shader_source.piece, NULL};
   }

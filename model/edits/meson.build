@@ -1,0 +1,5 @@
+edits_sources = files(
+  'ds-compile-log.c',
+  'ds-edit-history.c',
+  'ds-edit.c',
+)
