@@ -60,6 +60,8 @@ model_sources = files(
 subdir('compare')
 subdir('conditions')
 model_sources += conditions_sources
+subdir('edits')
+model_sources += edits_sources
 subdir('profile')
 
 model_deps = [codec_dep, gio_dep, m_dep, dependency('json-glib-1.0'), dependency('libpng')]

@@ -14,6 +14,7 @@ ds_plan_options_clear(DsPlanOptions *options)
   g_strfreev(options->counter);
   g_strfreev(options->trigger);
   g_free(options->trigger_limit);
+  ds_edit_options_clear(&options->edits);
   ds_hud_options_clear(&options->hud);
   ds_condition_options_clear(&options->conditions);
   ds_watch_clear(&options->watch);
@@ -170,11 +171,11 @@ ds_plan_options_parse(DsPlanOptions *options, DsTargetPlan *plan, GError **error
   plan->n_captures = options->captures->len;
 
   if (plan->n_captures == 0) {
-    const char *idle = options->burst                         ? "--burst"
-                       : options->events                      ? "--events"
-                       : options->budget && !options->trigger ? "--budget"
-: options->profile && !options->trigger && !options->hud.on ? "--profile"
-                                                              : NULL;
+    const char *idle = options->burst                                              ? "--burst"
+                       : options->events                                           ? "--events"
+                       : options->budget && !options->trigger                      ? "--budget"
+                       : options->profile && !options->trigger && !options->hud.on ? "--profile"
+                                                                                   : NULL;
     if (idle)
       ds_cli_fail(error, _("%s needs --frame, which says what to capture"), idle);
     return !idle;

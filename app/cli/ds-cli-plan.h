@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/ds-cli-conditions.h"
+#include "app/cli/ds-cli-editing.h"
 #include "app/cli/ds-cli-hud.h"
 #include "model/ds-target.h"
 
@@ -13,6 +14,7 @@ typedef struct {
   char *frames, *seconds, *level, *burst, *events, *budget, *delimiter, *trigger_limit;
   gboolean force_source, profile;
   DsHudOptions hud;
+  DsEditOptions edits;
   DsConditionOptions conditions;
   GArray *captures; /* these back the plan */
   DsWatch watch;

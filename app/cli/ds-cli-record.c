@@ -350,6 +350,7 @@ ds_cli_record(DsCli *cli, GError **error)
     {"force-source", 0, 0, G_OPTION_ARG_NONE, &options.force_source,
      N_("Refuse program binaries, so that shaders are compiled from source"), NULL},
     DS_CONDITION_OPTION_ENTRIES(options.conditions),
+    DS_EDIT_OPTION_ENTRIES(options.edits),
     DS_HUD_OPTION_ENTRIES(options.hud),
     G_OPTION_ENTRY_NULL,
   };
@@ -360,6 +361,7 @@ ds_cli_record(DsCli *cli, GError **error)
       !ds_cli_parse_number("--pid", pid_text, 1, G_MAXINT, &pid, error) ||
       !ds_hud_options_apply(&options.hud, pid == 0, error) ||
       !ds_condition_options_parse(&options.conditions, pid == 0, error) ||
+      !ds_edit_options_parse(&options.edits, options.conditions.controls, &options.frame, error) ||
       !ds_plan_options_parse(&options, &plan, error))
     return DS_EXIT_ERROR;
   if (!path || !*path)
@@ -374,5 +376,8 @@ ds_cli_record(DsCli *cli, GError **error)
   if (!open_output(&recording, append, force, error))
     return DS_EXIT_ERROR;
   record(&recording, cli, (int)pid, &plan);
+  if (!recording.verdict)
+    ds_edit_options_check(&options.edits, DS_SESSION(recording.database), recording.first_run,
+                          &recording.verdict);
   return conclude(&recording, error);
 }

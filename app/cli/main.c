@@ -26,6 +26,7 @@ static const Subcommand subcommands[] = {
   {"constant", ds_cli_constant, N_("FILE [--event N] [--name NAME]"), N_("Show an event’s uniforms, or one across the frame")},
   {"counters", ds_cli_counters, N_("FILE"), N_("Show the counters of each frame")},
   {"diff", ds_cli_diff, N_("A[:K] B[:K]"), N_("Compare two captures, and hold counters to budgets")},
+  {"edits", ds_cli_edits, N_("FILE"), N_("List the live edits that were active in each capture")},
   {"events", ds_cli_events, N_("FILE"), N_("List the draws and other events of a capture")},
   {"export", ds_cli_export, N_("FILE --format FORMAT -o OUT"), N_("Write the counters as CSV, JSON or a trace")},
   {"geometry", ds_cli_geometry, N_("FILE --event N"), N_("Show the indices and vertices of a draw")},

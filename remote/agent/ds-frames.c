@@ -4,6 +4,7 @@
 #include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-hooks.h"
 #include "remote/agent/ds-process.h"
+#include "remote/agent/edits/ds-edits.h"
 #include "remote/agent/profiler/ds-profiler.h"
 #include "remote/agent/time/ds-time.h"
 #include "remote/agent/track/ds-count.h"
@@ -155,6 +156,7 @@ begin_frame(const DsSurface *latest)
 {
   DsRequest request = {0};
   unsigned surfaces[DS_MAX_PRESENTING];
+  ds_edits_begin_frame();
   ds_hooks_begin_frame(latest);
   if (ds_is_capturing())
     return;

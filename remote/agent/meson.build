@@ -20,6 +20,7 @@ agent_generated_lib = static_library('agent-generated', generated,
   pic: true,
 )
 
+subdir('edits')
 subdir('time')
 
 # All that is the same on Linux and on Android.
@@ -112,6 +113,7 @@ agent_core = static_library('agent-core',
   'variants/ds-variant-uniforms.c',
   'variants/ds-variant.c',
   generated[0],
+  edit_agent_sources,
   time_sources,
   wire_sources,
   include_directories: root_inc,

@@ -5,6 +5,7 @@ test_programs = [
     'cases/counters.c',
     'cases/data.c',
     'cases/disturbance.c',
+    'cases/edits.c',
     'cases/formats.c',
     'cases/frames.c',
     'cases/hardware.c',

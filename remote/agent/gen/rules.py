@@ -133,6 +133,7 @@ RULES = [
     Rule("CreateShaderProgramv", after="ds_track_shader_program(result, {0}, {1}, {2})"),
     Rule("ProgramBinary", instead="ds_track_program_binary(real, {0}, {1}, {2}, {3})"),
     Rule("DeleteShader|DeleteProgram|DeleteObject", after="ds_track_delete_program({0})"),
+    Rule("glIsProgram", after="result = result && !ds_track_is_variant({0})"),
     Rule("UseProgram(Object)?", after="ds_track_use_program({0})"),
     Rule("Uniform([1-4]|Matrix|Handle).*", before="ds_track_uniform({0})"),
     Rule("ProgramUniform([1-4]|Matrix|Handle).*", before="ds_track_program_uniform({0}, {1})"),

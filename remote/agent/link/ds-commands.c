@@ -8,6 +8,7 @@
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/ds-process.h"
 #include "remote/agent/ds-program-api.h"
+#include "remote/agent/edits/ds-edits.h"
 #include "remote/agent/hud/ds-hud.h"
 #include "remote/agent/link/ds-log.h"
 #include "remote/agent/link/ds-outbox.h"
@@ -18,6 +19,7 @@
 
 static const DsTopic *const topics[] = {
     &ds_profile_topic,
+    &ds_edit_topic,
     &ds_time_topic,
     NULL,
 };

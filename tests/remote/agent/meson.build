@@ -5,6 +5,7 @@ agent_tests = [
   'coverage',
   'data',
   'disturbance',
+  'edits',
   'hardware',
   'hud',
   'images',
