@@ -52,8 +52,8 @@ settle(const char *path, GError **error)
 }
 
 /* A symbolic link is kept, and the file that it names is replaced. */
-static char *
-resolve_links(const char *path)
+char *
+ds_resolve_links(const char *path)
 {
   char *real = realpath(path, NULL);
   char *resolved = g_strdup(real ? real : path);
@@ -85,7 +85,7 @@ prepare_to_replace(const char *from, const char *to, GError **error)
 gboolean
 ds_database_move(const char *from, const char *to, GError **error)
 {
-  g_autofree char *real = resolve_links(to);
+  g_autofree char *real = ds_resolve_links(to);
 
   if (settle(from, NULL)) {
     if (!prepare_to_replace(from, real, error))
@@ -130,49 +130,83 @@ copy_pages(DsDatabase *self, DsSql *copy, GCancellable *cancellable, GError **er
   return going;
 }
 
-static gboolean
-write_copy(DsDatabase *self, const char *draft, const char *path, GCancellable *cancellable,
-           GError **error)
-{
-  DsSql copy;
-
-  ds_sql_open(&copy, draft, SQLITE_OPEN_READWRITE, "");
-  g_free(copy.name);
-  copy.name = g_filename_display_name(path);
-  ds_sql_script(&copy, "PRAGMA synchronous = OFF");
-  gboolean copied = copy_pages(self, &copy, cancellable, error);
-  if (copied) {
-    /* The header came with the pages, and says WAL if the source is being recorded. */
-    ds_sql_script(&copy, "SELECT max(run) FROM run; PRAGMA journal_mode = DELETE");
-    copied = ds_sql_finish(&copy, error);
-  }
-  ds_sql_close(&copy);
-  return copied;
-}
-
 gboolean
-ds_database_save_as(DsDatabase *self, const char *path, GCancellable *cancellable, GError **error)
+ds_replace_file(const char *path, DsFillFunc fill, gpointer data, GError **error)
 {
-  g_autofree char *real = resolve_links(path);
-  g_autofree char *own = resolve_links(self->path);
-
-  if (g_str_equal(real, own)) {
-    ds_database_lock(self);
-    ds_database_commit(self);
-    return ds_database_unlock(self, error);
-  }
-
+  g_autofree char *real = ds_resolve_links(path);
   g_autofree char *folder = g_path_get_dirname(real);
   g_autofree char *draft = g_build_filename(folder, ".drawscope-XXXXXX", NULL);
   int fd = g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0666);
+  DsSql file;
+
   if (fd < 0)
     return fail_to_write(path, error);
+  ds_sql_open(&file, draft, SQLITE_OPEN_READWRITE, "");
+  g_free(file.name);
+  file.name = g_filename_display_name(path);
+  ds_sql_script(&file, "PRAGMA synchronous = OFF");
+  gboolean filled = fill(&file, data, error);
+  ds_sql_close(&file);
 
-  gboolean saved = write_copy(self, draft, path, cancellable, error) &&
-                   (g_fsync(fd) == 0 || fail_to_write(path, error)) &&
+  gboolean saved = filled && (g_fsync(fd) == 0 || fail_to_write(path, error)) &&
                    prepare_to_replace(draft, real, error) &&
                    (g_rename(draft, real) == 0 || fail_to_write(path, error));
   close(fd);
   ds_database_delete(draft);
   return saved;
+}
+
+typedef struct {
+  DsDatabase *source;
+  GCancellable *cancellable;
+} Saving;
+
+static gboolean
+fill_copy(DsSql *copy, gpointer data, GError **error)
+{
+  const Saving *saving = data;
+
+  if (!copy_pages(saving->source, copy, saving->cancellable, error))
+    return FALSE;
+  /* The header came with the pages, and says WAL if the source is being recorded. */
+  ds_sql_script(copy, "SELECT max(run) FROM run; PRAGMA journal_mode = DELETE");
+  return ds_sql_finish(copy, error);
+}
+
+static gboolean
+is_same_path(const char *a, const char *b)
+{
+  g_autofree char *real_a = ds_resolve_links(a);
+  g_autofree char *real_b = ds_resolve_links(b);
+
+  return g_str_equal(real_a, real_b);
+}
+
+gboolean
+ds_database_is_home(DsDatabase *self, const char *path)
+{
+  GStatBuf status;
+
+  g_mutex_lock(&self->lock);
+  gboolean home = self->notifier ? is_same_path(path, self->home) || is_same_path(path, self->path)
+                                 : g_stat(path, &status) == 0 && status.st_dev == self->device &&
+                                       status.st_ino == self->inode;
+  g_mutex_unlock(&self->lock);
+  return home;
+}
+
+gboolean
+ds_database_save_as(DsDatabase *self, const char *path, GCancellable *cancellable, GError **error)
+{
+  if (ds_database_is_home(self, path)) {
+    if (!self->notifier || is_same_path(path, self->path)) {
+      ds_database_lock(self);
+      ds_database_commit(self);
+      return ds_database_unlock(self, error);
+    }
+    /* Another program may have annotated the copy that was saved earlier. */
+    if (!ds_database_take_notes(self, path, error))
+      return FALSE;
+  }
+  return ds_replace_file(path, fill_copy, &(Saving){self, cancellable}, error);
 }

@@ -19,8 +19,9 @@
 
 G_DEFINE_FINAL_TYPE_WITH_CODE(DsDatabase, ds_database, G_TYPE_OBJECT,
                               G_IMPLEMENT_INTERFACE(DS_TYPE_SESSION, ds_database_session_init)
-                                  G_IMPLEMENT_INTERFACE(DS_TYPE_RECORDER,
-                                                        ds_database_recorder_init))
+                                  G_IMPLEMENT_INTERFACE(DS_TYPE_RECORDER, ds_database_recorder_init)
+                                      G_IMPLEMENT_INTERFACE(DS_TYPE_NOTE_STORE,
+                                                            ds_database_note_store_init))
 
 static void
 ds_database_finalize(GObject *object)
@@ -36,6 +37,7 @@ ds_database_finalize(GObject *object)
   g_cond_clear(&self->commit_changed);
   g_mutex_clear(&self->lock);
   g_free(self->path);
+  g_free(self->home);
   G_OBJECT_CLASS(ds_database_parent_class)->finalize(object);
 }
 
@@ -239,11 +241,29 @@ upgrade_a_copy(DsSql *sql, int from)
   *sql = copy;
 }
 
+void
+ds_database_open_reader(DsDatabase *self, const char *path)
+{
+  char *home = g_canonicalize_filename(path, NULL);
+  GStatBuf status = {0};
+
+  g_stat(path, &status);
+  self->device = status.st_dev;
+  self->inode = status.st_ino;
+  self->format_version = open_for_reading(&self->sql, path);
+  if (!self->sql.error && self->format_version < DS_FORMAT_VERSION)
+    upgrade_a_copy(&self->sql, self->format_version);
+  ds_sql_run(&self->sql, "SELECT max(run) FROM run");
+  g_free(self->home);
+  self->home = home;
+}
+
 static DsDatabase *
 database_new(const char *path)
 {
   DsDatabase *self = g_object_new(DS_TYPE_DATABASE, NULL);
   self->path = g_canonicalize_filename(path, NULL);
+  self->home = g_strdup(self->path);
   self->format_version = DS_FORMAT_VERSION;
   return self;
 }
@@ -255,10 +275,7 @@ ds_database_open(const char *path, GError **error)
     return NULL;
 
   g_autoptr(DsDatabase) self = database_new(path);
-  self->format_version = open_for_reading(&self->sql, path);
-  if (!self->sql.error && self->format_version < DS_FORMAT_VERSION)
-    upgrade_a_copy(&self->sql, self->format_version);
-  ds_sql_run(&self->sql, "SELECT max(run) FROM run");
+  ds_database_open_reader(self, path);
   return ds_sql_finish(&self->sql, error) ? g_steal_pointer(&self) : NULL;
 }
 

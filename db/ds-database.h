@@ -1,4 +1,5 @@
-/* The session file: the DsSession and, when it is open for recording, the DsRecorder. */
+/* The session file: the DsSession, the DsNoteStore and, when it is open for recording, the
+ * DsRecorder. */
 #pragma once
 
 #include "model/ds-recorder.h"
@@ -12,7 +13,7 @@ G_BEGIN_DECLS
 #define DS_TYPE_DATABASE (ds_database_get_type())
 G_DECLARE_FINAL_TYPE(DsDatabase, ds_database, DS, DATABASE, GObject)
 
-/* For reading only. Nothing is ever written. */
+/* For viewing. Nothing is written, unless a note is added or another session is merged in. */
 DsDatabase *ds_database_open(const char *path, GError **error);
 
 /* For recording: a new file (DS_ERROR_EXISTS if there is one), or more runs in an existing one. */

@@ -1,0 +1,204 @@
+/* The DsNoteStore, and how a session that is open for viewing is written to. */
+#include "db/review/ds-copy.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+#include "db/ds-schema.h"
+
+/* A recorder in another program leaves the file alone only for moments, so look often. */
+#define WAIT_STEP_US 500
+#define WAIT_STEPS 20000
+
+static int
+wait_for_lock(void *data, int attempts)
+{
+  g_usleep(WAIT_STEP_US);
+  return attempts < WAIT_STEPS;
+}
+
+static void
+run_change(DsSql *sql, DsChangeFunc change, gpointer data)
+{
+  ds_sql_script(sql, "BEGIN IMMEDIATE");
+  if (sql->error)
+    return;
+  change(sql, data);
+
+  GError *error = NULL;
+  if (ds_sql_finish(sql, &error))
+    ds_sql_script(sql, "COMMIT");
+  else
+    sql->error = error;
+  if (sql->error)
+    sqlite3_exec(sql->db, "ROLLBACK", NULL, NULL, NULL);
+}
+
+static gboolean
+check_writable(const char *path, GError **error)
+{
+  g_autofree char *real = ds_resolve_links(path);
+  g_autofree char *folder = g_path_get_dirname(real);
+
+  /* SQLite makes its journal beside the file. */
+  if (g_access(real, W_OK) == 0 && g_access(folder, W_OK) == 0)
+    return TRUE;
+
+  int cause = errno;
+  g_autofree char *name = g_filename_display_name(path);
+  g_set_error(error, DS_ERROR, DS_ERROR_FAILED,
+              _("Cannot write to “%s”: %s. Work on a copy of it in a folder of your own"), name,
+              g_strerror(cause));
+  return FALSE;
+}
+
+gboolean
+ds_change_file(const char *path, gboolean lengthy, DsChangeFunc change, gpointer data,
+               GError **error)
+{
+  DsSql sql;
+
+  if (!check_writable(path, error))
+    return FALSE;
+  ds_sql_open(&sql, path, SQLITE_OPEN_READWRITE, "");
+  if (sql.db)
+    sqlite3_busy_handler(sql.db, wait_for_lock, NULL);
+  int version = ds_schema_identify(&sql);
+  /* This fails if another program is recording, which a long transaction would bring to an end. */
+  if (lengthy)
+    ds_sql_script(&sql, "PRAGMA journal_mode = DELETE");
+  ds_schema_upgrade(&sql, version);
+  run_change(&sql, change, data);
+
+  gboolean changed = ds_sql_finish(&sql, error);
+  ds_sql_close(&sql);
+  return changed;
+}
+
+static gboolean
+was_replaced(DsDatabase *self)
+{
+  GStatBuf status;
+
+  return g_stat(self->home, &status) != 0 || status.st_dev != self->device ||
+         status.st_ino != self->inode;
+}
+
+gboolean
+ds_database_change(DsDatabase *self, gboolean lengthy, DsChangeFunc change, gpointer data,
+                   GError **error)
+{
+  ds_database_lock(self);
+  if (self->notifier && !self->sql.error) {
+    ds_database_commit(self);
+    if (self->failure && !self->sql.error)
+      self->sql.error = g_error_copy(self->failure);
+    run_change(&self->sql, change, data);
+  } else if (!self->sql.error && was_replaced(self)) {
+    g_set_error(&self->sql.error, DS_ERROR, DS_ERROR_NOT_FOUND,
+                _("“%s” has been moved, replaced or deleted since it was opened"), self->sql.name);
+  } else if (!self->sql.error && check_writable(self->home, &self->sql.error)) {
+    GError *failure = NULL;
+
+    /* The reader may be holding a log open, or taking the file for immutable. */
+    ds_sql_close(&self->sql);
+    ds_change_file(self->home, lengthy, change, data, &failure);
+    ds_database_open_reader(self, self->home);
+    if (failure) {
+      g_clear_error(&self->sql.error);
+      self->sql.error = failure;
+    }
+  }
+  return ds_database_unlock(self, error);
+}
+
+gboolean
+ds_database_follow_copy(DsDatabase *self, const char *path, GError **error)
+{
+  ds_database_lock(self);
+  if (!self->sql.error && self->notifier) {
+    g_free(self->home);
+    self->home = g_canonicalize_filename(path, NULL);
+  } else if (!self->sql.error) {
+    ds_sql_close(&self->sql);
+    ds_database_open_reader(self, path);
+  }
+  return ds_database_unlock(self, error);
+}
+
+static void
+insert_record(DsSql *sql, gpointer data)
+{
+  const DsNoteRecord *record = data;
+
+  ds_sql_run(sql,
+             "INSERT OR IGNORE INTO note VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, "
+             "nullif(?, 0), ?)",
+             SQL_TEXT(record->id), SQL_INT(record->created), SQL_TEXT(record->kind),
+             SQL_TEXT(record->author), SQL_TEXT(record->text), SQL_TEXT(record->parent),
+             SQL_TEXT(record->run), SQL_INT(record->frame), SQL_TEXT(record->capture),
+             SQL_INT(record->event), SQL_TEXT(record->anchor));
+}
+
+char *
+ds_database_dup_saved_copy(DsDatabase *self)
+{
+  g_mutex_lock(&self->lock);
+  char *path = self->notifier && !g_str_equal(self->home, self->path) ? g_strdup(self->home) : NULL;
+  g_mutex_unlock(&self->lock);
+  return path;
+}
+
+static gboolean
+append(DsNoteStore *store, const DsNoteRecord *record, GError **error)
+{
+  DsDatabase *self = DS_DATABASE(store);
+  g_autofree char *copy = ds_database_dup_saved_copy(self);
+
+  return ds_database_change(self, FALSE, insert_record, (gpointer)record, error) &&
+         (!copy || ds_change_file(copy, FALSE, insert_record, (gpointer)record, error));
+}
+
+static char *
+dup_text(sqlite3_stmt *row, int column)
+{
+  return ds_sql_dup_text(row, column) ?: g_strdup("");
+}
+
+static GPtrArray *
+read_records(DsNoteStore *store, GError **error)
+{
+  DsDatabase *self = DS_DATABASE(store);
+  g_autoptr(GPtrArray) records =
+      g_ptr_array_new_with_free_func((GDestroyNotify)ds_note_record_free);
+
+  ds_database_lock(self);
+  sqlite3_stmt *row =
+      ds_sql_query(&self->sql, "SELECT id, created, kind, author, text, parent, run_uuid, frame, "
+                               "capture_uuid, event, anchor FROM note ORDER BY created, id");
+  while (ds_sql_next(&self->sql, row)) {
+    DsNoteRecord *record = g_new(DsNoteRecord, 1);
+    *record = (DsNoteRecord){
+        .id = dup_text(row, 0),
+        .created = sqlite3_column_int64(row, 1),
+        .kind = dup_text(row, 2),
+        .author = ds_sql_dup_text(row, 3),
+        .text = dup_text(row, 4),
+        .parent = ds_sql_dup_text(row, 5),
+        .run = ds_sql_dup_text(row, 6),
+        .frame = (guint64)sqlite3_column_int64(row, 7),
+        .capture = ds_sql_dup_text(row, 8),
+        .event = (guint)sqlite3_column_int64(row, 9),
+        .anchor = ds_sql_dup_text(row, 10),
+    };
+    g_ptr_array_add(records, record);
+  }
+  return ds_database_unlock(self, error) ? g_steal_pointer(&records) : NULL;
+}
+
+void
+ds_database_note_store_init(DsNoteStoreInterface *iface)
+{
+  iface->read = read_records;
+  iface->append = append;
+}

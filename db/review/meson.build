@@ -1,0 +1,6 @@
+db_sources += files(
+  'ds-copy-rows.c',
+  'ds-copy-trees.c',
+  'ds-database-merge.c',
+  'ds-database-notes.c',
+)
