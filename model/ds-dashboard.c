@@ -480,6 +480,13 @@ ds_dashboard_graphs_changed(DsDashboard *self)
   emit(self, DS_DASHBOARD_GRAPHS);
 }
 
+void
+ds_dashboard_show_graphs(DsDashboard *self, const char *text)
+{
+  if (ds_graph_set_parse(&self->graphs, text))
+    emit(self, DS_DASHBOARD_GRAPHS);
+}
+
 guint
 ds_dashboard_get_current_graph(DsDashboard *self)
 {

@@ -57,6 +57,8 @@ void ds_dashboard_set_cursor(DsDashboard *self, double time);
 /* Change the set in place, then say so. A session that is being recorded keeps it. */
 DsGraphSet *ds_dashboard_get_graphs(DsDashboard *self);
 void ds_dashboard_graphs_changed(DsDashboard *self);
+/* Shows a set from ds_graph_set_to_string(), or with NULL does nothing. It is not kept. */
+void ds_dashboard_show_graphs(DsDashboard *self, const char *text);
 /* The graph that counters are added to. Any past the last stands for a new one. */
 guint ds_dashboard_get_current_graph(DsDashboard *self);
 void ds_dashboard_set_current_graph(DsDashboard *self, guint graph);

@@ -183,6 +183,19 @@ bind_tree(DsCopy *copy, const Table *table, Unit *unit, sqlite3_stmt *row, int i
   ds_buffer_clear(&tree);
 }
 
+/* A report's `fields` repeat its record, so they must lack what that does. */
+static void
+bind_fields(DsCopy *copy, sqlite3_stmt *row, int i, sqlite3_stmt *insertion)
+{
+  const void *record = sqlite3_column_blob(row, i - 1);
+  DsBuffer tree = {0};
+
+  ds_copy_tree(copy, DS_ZONE_REPORT, record, (gsize)sqlite3_column_bytes(row, i - 1), &tree);
+  sqlite3_bind_text(insertion, i + 1, ds_record_to_json(SQL_BLOB(tree.data, tree.length)), -1,
+                    g_free);
+  ds_buffer_clear(&tree);
+}
+
 static void
 bind_column(DsCopy *copy, const Table *table, Unit *unit, sqlite3_stmt *row, int i,
             sqlite3_stmt *insertion)
@@ -208,6 +221,8 @@ bind_column(DsCopy *copy, const Table *table, Unit *unit, sqlite3_stmt *row, int
     sqlite3_bind_text(insertion, i + 1,
                       copy_uniforms(copy, unit, (const char *)sqlite3_column_text(row, i)), -1,
                       g_free);
+  } else if (copy->withhold && table->zone == DS_ZONE_REPORT && g_str_equal(name, "fields")) {
+    bind_fields(copy, row, i, insertion);
   } else if (is_listed(table->trees, name)) {
     bind_tree(copy, table, unit, row, i, insertion);
   } else {

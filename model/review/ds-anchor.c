@@ -109,6 +109,43 @@ ds_anchor_new(DsAnchorKind kind)
 }
 
 DsAnchor *
+ds_anchor_new_from_selection(DsAnchorKind kind, DsSelection *selection, const char *run)
+{
+  DsCapture *capture = ds_selection_get_capture(selection);
+  DsAnchor *self = ds_anchor_new(kind);
+  guint x, y;
+
+  if (kind != DS_ANCHOR_SESSION)
+    self->run = g_strdup(run);
+  if (!capture || kind == DS_ANCHOR_SESSION || kind == DS_ANCHOR_TIME)
+    return self;
+  self->capture = g_strdup(ds_capture_get_info(capture)->uuid);
+  self->event = ds_selection_get_event(selection);
+  self->view = *ds_selection_get_view(selection);
+  self->resource = ds_selection_get_resource(selection);
+  self->stage = ds_selection_get_stage(selection);
+  if ((ds_selection_get_pixel(selection, &x, &y) || kind == DS_ANCHOR_REGION) &&
+      ds_selection_get_image(selection, &self->image))
+    self->area = (DsRect){(int)x, (int)y, 1, 1};
+  return self;
+}
+
+void
+ds_anchor_select(const DsAnchor *self, DsSelection *selection)
+{
+  if (self->event)
+    ds_selection_set_event(selection, self->event);
+  ds_selection_set_view(selection, &self->view);
+  ds_selection_set_resource(selection, self->resource);
+  ds_selection_set_stage(selection,
+                         self->kind == DS_ANCHOR_LINE ? self->shader.stage : self->stage);
+  if (self->area.width > 0 && self->kind != DS_ANCHOR_REGION)
+    ds_selection_set_pixel(selection, (guint)self->area.x, (guint)self->area.y);
+  else
+    ds_selection_clear_pixel(selection);
+}
+
+DsAnchor *
 ds_anchor_copy(const DsAnchor *self)
 {
   DsAnchor *copy = ds_anchor_new(self->kind);
@@ -301,6 +338,33 @@ ds_anchor_get_look_number(const DsAnchor *self, const char *key, double fallback
   return text && parse_double(text, &value) ? value : fallback;
 }
 
+void
+ds_anchor_set_display(DsAnchor *self, const DsDisplay *display)
+{
+  ds_anchor_set_look_number(self, "image.channels", display->channels);
+  ds_anchor_set_look_number(self, "image.transfer", display->transfer);
+  ds_anchor_set_look_number(self, "image.auto-fit", display->auto_fit);
+  ds_anchor_set_look_number(self, "image.black", display->black);
+  ds_anchor_set_look_number(self, "image.white", display->white);
+}
+
+void
+ds_anchor_get_display(const DsAnchor *self, DsDisplay *display)
+{
+  double channels = ds_anchor_get_look_number(self, "image.channels", display->channels);
+  double transfer = ds_anchor_get_look_number(self, "image.transfer", display->transfer);
+  double black = ds_anchor_get_look_number(self, "image.black", display->black);
+  double white = ds_anchor_get_look_number(self, "image.white", display->white);
+
+  display->channels = (DsChannels)CLAMP(channels, 1, DS_CHANNELS_RGBA);
+  display->transfer = (DsTransfer)CLAMP(transfer, 0, DS_TRANSFER_ENCODE);
+  display->auto_fit = ds_anchor_get_look_number(self, "image.auto-fit", display->auto_fit) != 0;
+  if (black < white) {
+    display->black = black;
+    display->white = white;
+  }
+}
+
 static char *
 describe_time(const DsAnchor *self)
 {
@@ -339,6 +403,24 @@ ds_anchor_describe(const DsAnchor *self, guint capture)
   default:
     return g_strdup(_("Whole session"));
   }
+}
+
+const char *
+ds_shader_line_find_source(const DsShaderLine *self, DsValue *state, guint64 *program)
+{
+  DsValue *shaders = ds_value_lookup(state, "shaders");
+  guint rank = 0;
+
+  for (guint i = 0; i < ds_value_get_n_children(shaders); i++) {
+    DsValue *shader = ds_value_get_child(shaders, i);
+
+    if (!ds_value_has_string(shader, "stage", ds_stage_get_id(self->stage)) || rank++ != self->rank)
+      continue;
+    if (program)
+      *program = (guint64)ds_value_get_int(shader, "program", (gint64)*program);
+    return ds_value_get_string(shader, "source");
+  }
+  return NULL;
 }
 
 gboolean

@@ -1,6 +1,7 @@
 /* A place in a session, with how it was being looked at: what a note or a reference points to. */
 #pragma once
 
+#include "model/ds-display.h"
 #include "model/ds-selection.h"
 
 G_BEGIN_DECLS
@@ -46,8 +47,14 @@ typedef struct {
 } DsAnchor;
 
 DsAnchor *ds_anchor_new(DsAnchorKind kind);
+/* With the selection's capture, event, view, resource, stage and pixel, if the kind lies in a
+ * capture. `run` is the UUID of the run, or NULL. */
+DsAnchor *ds_anchor_new_from_selection(DsAnchorKind kind, DsSelection *selection, const char *run);
 DsAnchor *ds_anchor_copy(const DsAnchor *self);
 void ds_anchor_free(DsAnchor *self);
+
+/* Selects all that the function above took, but for the capture. */
+void ds_anchor_select(const DsAnchor *self, DsSelection *selection);
 
 /* The text form is the query part of a URI, and starts with "on=KIND". Unknown keys are ignored. */
 char *ds_anchor_to_string(const DsAnchor *self);
@@ -59,10 +66,17 @@ void ds_anchor_set_look_number(DsAnchor *self, const char *key, double value);
 const char *ds_anchor_get_look(const DsAnchor *self, const char *key);
 double ds_anchor_get_look_number(const DsAnchor *self, const char *key, double fallback);
 
+/* The channels, range and transfer of the image on view. Getting changes what the anchor has. */
+void ds_anchor_set_display(DsAnchor *self, const DsDisplay *display);
+void ds_anchor_get_display(const DsAnchor *self, DsDisplay *display);
+
 /* Such as "pixel". */
 const char *ds_anchor_kind_to_string(DsAnchorKind kind);
 /* Such as "Pixel 10, 20 at event 7". The capture is named if it is the subject. */
 char *ds_anchor_describe(const DsAnchor *self, guint capture);
+/* The source of that shader in an event's state, or NULL. `program`, if not NULL, is set to the
+ * program that the state names for it, or else left alone. */
+const char *ds_shader_line_find_source(const DsShaderLine *self, DsValue *state, guint64 *program);
 /* Whether its area is in this picture, at whatever event. */
 gboolean ds_anchor_is_in_image(const DsAnchor *self, const DsImageRef *image);
 

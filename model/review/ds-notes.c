@@ -316,7 +316,7 @@ ds_note_compose_resolution(const DsNote *note, const char *author, gboolean reso
 DsNoteRecord *
 ds_note_compose_bookmark(const DsNotes *notes, const char *capture, guint event, gboolean present)
 {
-  const DsNoteRecord *last = find_bookmark(notes, capture, event);
+  const DsNoteRecord *last = notes ? find_bookmark(notes, capture, event) : NULL;
   DsNoteRecord *record =
       ds_note_record_new(present ? "bookmark" : "unbookmark", NULL, "", last ? last->created : 0);
 

@@ -52,7 +52,7 @@ char *ds_notes_describe_place(const DsNotes *self, const DsNote *thread);
 /* Local time, such as "2026-03-01 14:05"; or with `exact`, ISO 8601 in UTC. */
 char *ds_note_format_time(gint64 time, gboolean exact);
 
-/* Records for ds_note_store_append(). */
+/* Records for ds_note_store_append(). `notes` may be NULL. */
 DsNoteRecord *ds_note_compose(const DsAnchor *anchor, const char *author, const char *text);
 DsNoteRecord *ds_note_compose_reply(const DsNote *note, const char *author, const char *text);
 DsNoteRecord *ds_note_compose_edit(const DsNote *note, const char *author, const char *text);
