@@ -108,6 +108,18 @@ fill_extract(DsSql *file, gpointer data, GError **error)
 }
 
 gboolean
+ds_database_check_output(DsDatabase *self, const char *path, GError **error)
+{
+  g_autofree char *name = g_filename_display_name(path);
+
+  if (!ds_database_is_home(self, path))
+    return TRUE;
+  g_set_error(error, DS_ERROR, DS_ERROR_INVALID,
+              _("“%s” is the session itself, and would be overwritten"), name);
+  return FALSE;
+}
+
+gboolean
 ds_database_extract(DsDatabase *self, const guint *captures, guint n_captures, DsWithhold withhold,
                     const char *path, DsCopyTotals *totals, GCancellable *cancellable,
                     GError **error)
@@ -116,12 +128,8 @@ ds_database_extract(DsDatabase *self, const guint *captures, guint n_captures, D
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
   Job job = {{.cancellable = cancellable, .chosen = chosen}, self, ds_copy_session};
 
-  if (ds_database_is_home(self, path)) {
-    g_autofree char *name = g_filename_display_name(path);
-    g_set_error(error, DS_ERROR, DS_ERROR_INVALID,
-                _("“%s” is the session itself, and would be overwritten"), name);
+  if (!ds_database_check_output(self, path, error))
     return FALSE;
-  }
   job.copy.withhold = withhold | (withhold & DS_WITHHOLD_SHADERS ? DS_WITHHOLD_LOG : 0) |
                       (withhold & DS_WITHHOLD_TARGETS ? DS_WITHHOLD_TEXTURES : 0);
   for (guint i = 0; i < n_captures; i++) {

@@ -32,6 +32,9 @@ gboolean ds_database_extract(DsDatabase *self, const guint *captures, guint n_ca
                              DsWithhold withhold, const char *path, DsCopyTotals *totals,
                              GCancellable *cancellable, GError **error);
 
+/* Fails if `path` is the session's own file, which nothing else may be written over. */
+gboolean ds_database_check_output(DsDatabase *self, const char *path, GError **error);
+
 /* Call after ds_database_save_as(), so that notes and merges go to the copy from now on. A session
  * that is open for viewing becomes the copy. A recording keeps its own file, and writes its notes
  * to both. */

@@ -1,6 +1,7 @@
 model_sources += files(
   'ds-anchor.c',
   'ds-html-capture.c',
+  'ds-html-comparison.c',
   'ds-html-notes.c',
   'ds-html.c',
   'ds-note-store.c',

@@ -119,8 +119,9 @@ class Review(recording.TestCase):
             (["--event", 999], "999"), (["--capture", 9], "9"), (["--at", "80,0"], "80×48"),
             (["--at", "1,2,0,3"], "--at"), (["--event", self.draw, "--line", 999], "--line"),
             (["--event", self.draw, "--constant", "nothing"], "nothing"),
-            (["--line", 1], "--event"), (["--time", "5"], "--time"), (["--time", "9000-9001"], "9000"),
-            (["--text", " "], "--text"), (["--text", os.fsdecode(b"\xff")], "UTF-8"),
+            (["--line", 1], "--event"), (["--time", "5"], "--time"),
+            (["--time", "9000-9001"], "9000"), (["--text", " "], "--text"),
+            (["--text", os.fsdecode(b"\xff")], "UTF-8"),
         ]:
             self.assert_error(cli("note", "add", self.session, "--author", "A", *options,
                                   *([] if "--text" in options else ["--text", "t"]), status=None),
@@ -260,6 +261,21 @@ class Review(recording.TestCase):
         for advice in query("advise", self.session):
             self.assertIn(advice["message"], page.texts)
         self.assert_error(cli("report", self.session, "-o", self.session, status=2), "itself")
+
+    def test_a_report_shows_a_comparison(self):
+        path, both = self.folder / "page.html", [self.other, f"{self.session}:2"]
+        cli("record", "-o", self.other, "--frame", 2, "--", *recording.case("scene"))
+        self.note("add", "--author", "A", "--text", "on A", session=self.other)
+        self.note("add", "--capture", 2, "--author", AUTHOR, "--text", "on B")
+        cli("report", *both, "-o", path)
+
+        page, difference = Page(path), query("diff", *both, status=1)
+        self.assert_self_contained(path)
+        self.assertEqual([image.size for image in page.images()], [(80, 48)] * 3)
+        for title, events in ("Added", difference["added"]), ("Removed", difference["removed"]):
+            self.assertEqual(page.texts[page.texts.index(title) + 1], str(len(events)))
+        self.assertLessEqual({"on A", "on B", AUTHOR, "Advice on B"}, set(page.texts))
+        self.assert_error(cli("report", *both, "-o", self.session, status=2), "itself")
 
 
 if __name__ == "__main__":
