@@ -10,6 +10,7 @@
 #include "db/ds-notifier.h"
 #include "db/ds-sql.h"
 #include "model/ds-error.h"
+#include "model/review/ds-note-store.h"
 
 G_BEGIN_DECLS
 
@@ -47,9 +48,11 @@ struct _DsDatabase {
 
   GMutex lock;
   DsSql sql;
-  GHashTable *runs;  /* number → DsOpenRun: those begun by this process */
-  GError *failure;   /* why nothing more can be written */
-  gint64 commit_due; /* monotonic; 0 outside a transaction */
+  char *home;            /* the file that the user knows it by: `path`, or a copy saved since */
+  guint64 device, inode; /* of the file being viewed */
+  GHashTable *runs;      /* number → DsOpenRun: those begun by this process */
+  GError *failure;       /* why nothing more can be written */
+  gint64 commit_due;     /* monotonic; 0 outside a transaction */
   GCond commit_changed;
   GThread *committer;
   DsCache blobs, summaries;
@@ -66,6 +69,30 @@ void ds_database_commit(DsDatabase *self);
 
 /* Puts the samples held in memory where queries find them. */
 void ds_database_flush(DsDatabase *self);
+
+/* Opens `sql`, which is closed, for viewing a file that becomes the session's home. */
+void ds_database_open_reader(DsDatabase *self, const char *path);
+
+/* ds-database-files.c; none needs the lock. */
+char *ds_resolve_links(const char *path);
+gboolean ds_database_is_home(DsDatabase *self, const char *path);
+/* Fills an empty database, which replaces `path` once it is whole. */
+typedef gboolean (*DsFillFunc)(DsSql *file, gpointer data, GError **error);
+gboolean ds_replace_file(const char *path, DsFillFunc fill, gpointer data, GError **error);
+
+/* review/; none needs the lock. A change is one transaction, which is undone if it leaves an error
+ * in `sql`, and is on the disk on return. One that is `lengthy` is refused while another program
+ * records into the file. */
+typedef void (*DsChangeFunc)(DsSql *sql, gpointer data);
+gboolean ds_change_file(const char *path, gboolean lengthy, DsChangeFunc change, gpointer data,
+                        GError **error);
+gboolean ds_database_change(DsDatabase *self, gboolean lengthy, DsChangeFunc change, gpointer data,
+                            GError **error);
+/* Where a recording was last saved, or NULL. */
+char *ds_database_dup_saved_copy(DsDatabase *self);
+/* Adds the notes of the session at `path`, if there is one. */
+gboolean ds_database_take_notes(DsDatabase *self, const char *path, GError **error);
+void ds_database_note_store_init(DsNoteStoreInterface *iface);
 
 /* ds-database-blobs.c */
 void ds_database_store_blob(DsDatabase *self, const DsBlob *blob);
@@ -94,6 +121,8 @@ void ds_open_capture_clear(DsOpenCapture *capture);
 /* A field of a record as a column: NULL if it is absent. Text is a string or an enum's name. */
 DsSqlValue ds_text_field(const DsNode *record, const char *name);
 DsSqlValue ds_int_field(const DsNode *record, const char *name);
+/* The `fields` of a report. */
+char *ds_record_to_json(DsSqlValue payload);
 
 /* ds-database-uniforms.c. Returns the ids of a state's uniforms as a JSON array, or NULL. */
 DsUniformIndex *ds_uniform_index_new(void);

@@ -94,8 +94,8 @@ add_note(DsDatabase *self, DsOpenRun *run, const DsNode *record)
 }
 
 /* A copy that SQL views can take apart. */
-static char *
-to_json(DsSqlValue payload)
+char *
+ds_record_to_json(DsSqlValue payload)
 {
   g_autoptr(GBytes) bytes = g_bytes_new_static(payload.data, (gsize)payload.size);
   g_autoptr(DsValue) value = ds_value_parse(bytes, NULL, NULL, NULL);
@@ -112,7 +112,7 @@ static void
 add_report(DsDatabase *self, DsOpenRun *run, gint64 capture_id, const DsNode *record,
            DsSqlValue payload)
 {
-  g_autofree char *fields = to_json(payload);
+  g_autofree char *fields = ds_record_to_json(payload);
 
   ds_sql_run(
       &self->sql, "INSERT INTO report VALUES (NULL, ?, nullif(?, 0), ifnull(?, ''), ?, ?, ?, ?)",

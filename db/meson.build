@@ -17,6 +17,8 @@ db_sources = files(
   'ds-sql.c',
 )
 
+subdir('review')
+
 sqlite_dep = dependency('sqlite3', version: '>= 3.35')
 
 db_dep = declare_dependency(

@@ -64,6 +64,8 @@ subdir('edits')
 model_sources += edits_sources
 subdir('profile')
 
+subdir('review')
+
 model_deps = [codec_dep, gio_dep, m_dep, dependency('json-glib-1.0'), dependency('libpng')]
 
 model_dep = declare_dependency(

@@ -68,10 +68,9 @@ ds_cli_open_side(const char *text, guint *capture, GError **error)
   return ds_database_open(path, error);
 }
 
-/* A number from 0, or a fraction such as 2/255. With `percent`, a "%" may follow. */
-static gboolean
-parse_amount(const char *option, const char *text, double *amount, gboolean *percent,
-             GError **error)
+gboolean
+ds_cli_parse_amount(const char *option, const char *text, double *amount, gboolean *percent,
+                    GError **error)
 {
   char *end;
 
@@ -172,12 +171,13 @@ parse(Job *job, DsCli *cli, GError **error)
 
   job->max_pixels = job->min_psnr = NAN;
   return ds_cli_parse(cli, entries, 2, 2, error) &&
-         parse_amount("--tolerance", options->tolerance, &job->tolerance.pixel, NULL, error) &&
-         parse_amount("--float-tolerance", options->float_tolerance, &job->tolerance.number, NULL,
-                      error) &&
-         parse_amount("--max-pixels", options->max_pixels, &job->max_pixels, &job->max_is_percent,
-                      error) &&
-         parse_amount("--min-psnr", options->min_psnr, &job->min_psnr, NULL, error) &&
+         ds_cli_parse_amount("--tolerance", options->tolerance, &job->tolerance.pixel, NULL,
+                             error) &&
+         ds_cli_parse_amount("--float-tolerance", options->float_tolerance, &job->tolerance.number,
+                             NULL, error) &&
+         ds_cli_parse_amount("--max-pixels", options->max_pixels, &job->max_pixels,
+                             &job->max_is_percent, error) &&
+         ds_cli_parse_amount("--min-psnr", options->min_psnr, &job->min_psnr, NULL, error) &&
          (!options->at || parse_pixel(job, error)) && parse_checks(job, error);
 }
 

@@ -23,3 +23,7 @@ void ds_diff_print_json(const DsDiff *self);
 
 /* Opens FILE or FILE:K. `capture` is 0 if there is no K. */
 DsDatabase *ds_cli_open_side(const char *text, guint *capture, GError **error);
+
+/* A number from 0, or a fraction such as 2/255. With `percent`, a "%" may follow. */
+gboolean ds_cli_parse_amount(const char *option, const char *text, double *amount,
+                             gboolean *percent, GError **error);

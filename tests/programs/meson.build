@@ -12,6 +12,7 @@ test_programs = [
     'cases/hud.c',
     'cases/legacy.c',
     'cases/public-api.c',
+    'cases/secrets.c',
     'cases/stages.c',
     'cases/targets.c',
     'cases/textures.c',
