@@ -76,7 +76,8 @@ on_capture_loaded(gpointer owner, gpointer data, gpointer capture, const GError 
   if (capture != NULL) {
     ds_selection_set_capture(self->selection, capture);
     show_notices(self, request->info);
-    ds_window_set_mode(self, DS_MODE_FRAME);
+    if (!self->has_layout || self->mode != DS_MODE_PROFILE)
+      ds_window_set_mode(self, DS_MODE_FRAME);
     if (self->raise_on_capture)
       gtk_window_present(GTK_WINDOW(self));
     self->raise_on_capture = FALSE;

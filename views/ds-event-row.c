@@ -5,10 +5,12 @@
 #include "views/ds-event-row.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "views/ds-format.h"
 #include "views/ds-image-thumbnail.h"
 #include "views/ds-paint.h"
+#include "views/profile/ds-cost-chart.h"
 
 #define THUMBNAIL_WIDTH 44
 #define THUMBNAIL_HEIGHT 28
@@ -17,6 +19,7 @@
 #define GAP 6
 #define ICON 14
 #define SMALL 0.91
+#define COST_WIDTH 62
 
 struct _DsEventRow {
   GtkWidget parent_instance;
@@ -25,6 +28,8 @@ struct _DsEventRow {
   DsCapture *capture;
   DsOutlineRow row;
   gboolean bookmarked;
+  DsEstimate cost;
+  double heat; /* from 0 to 1 */
 };
 
 static guint toggled_signal;
@@ -141,12 +146,32 @@ paint_figure(DsEventRow *self, GtkSnapshot *snapshot, gint64 count, int right, i
 }
 
 static void
+paint_cost(DsEventRow *self, GtkSnapshot *snapshot, int right, int height)
+{
+  g_autofree char *number = ds_format_cost(self->cost.value);
+  g_autofree char *text = g_strdup_printf(_("%s ms"), number);
+  PangoLayout *layout = new_layout(self, text, SMALL, is_heading(self));
+  GdkRGBA tint = ds_paint_named_color(GTK_WIDGET(self), "orange_3", 0.45F);
+  float length = (float)round(self->heat * COST_WIDTH);
+
+  gtk_snapshot_append_color(snapshot, &tint,
+                            &GRAPHENE_RECT_INIT(right + 2 - length, 3, length, height - 3));
+  pango_layout_set_alignment(layout, PANGO_ALIGN_RIGHT);
+  paint_text(snapshot, layout, right - COST_WIDTH, 2, COST_WIDTH,
+             ds_paint_foreground(GTK_WIDGET(self), 1));
+}
+
+static void
 paint_first_line(DsEventRow *self, GtkSnapshot *snapshot, int left, int right, int height)
 {
   GtkWidget *widget = GTK_WIDGET(self);
   g_autofree char *title = get_title(self);
   int icon_y = (height - ICON) / 2 + 1;
 
+  if (self->cost.count) {
+    paint_cost(self, snapshot, right, height);
+    right -= COST_WIDTH;
+  }
   if (self->row.has_error) {
     right -= ICON;
     paint_icon(self, snapshot, "dialog-error-symbolic", right, icon_y,
@@ -288,6 +313,8 @@ ds_event_row_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard, G
   }
   append_count(text, _("Primitives"), self->row.primitives);
   append_count(text, _("Pixels changed"), self->row.pixels_changed);
+  g_autofree char *cost = ds_describe_cost(self->cost);
+  append_fact(text, _("Cost"), cost);
   gtk_tooltip_set_text(tooltip, text->str);
   return TRUE;
 }
@@ -356,6 +383,9 @@ update_accessible_name(DsEventRow *self)
   if (!is_heading(self))
     g_string_append_printf(name, "%u ", self->row.event->number);
   g_string_append_printf(name, "%s, %s", title, subtitle);
+  g_autofree char *cost = ds_describe_cost(self->cost);
+  if (cost)
+    g_string_append_printf(name, ", %s", cost);
   if (self->row.collapsed || self->bookmarked)
     g_string_append_printf(name, ", %s", self->bookmarked ? _("bookmarked") : _("collapsed"));
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, name->str,
@@ -378,14 +408,43 @@ update_thumbnail(DsEventRow *self)
   }
 }
 
+/* A heading has the cost of all its events, whether or not they are listed. */
+static void
+update_cost(DsEventRow *self, DsProfile *profile)
+{
+  const DsEvent *event = self->row.event;
+  const DsGroup *group = self->row.subject;
+
+  self->cost = self->row.kind == DS_OUTLINE_ROW_PASS
+                   ? ds_profile_get_pass_cost(profile, event->pass->number)
+                   : ds_profile_get_event_cost(profile, event->number);
+  if (profile && self->row.kind == DS_OUTLINE_ROW_GROUP) {
+    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(guint));
+
+    for (guint i = MAX(group->first_event, event->pass->first_event);
+         i <= MIN(group->last_event, event->pass->last_event); i++)
+      g_array_append_val(events, i);
+    self->cost = ds_profile_sum_events(profile, (const guint *)events->data, events->len);
+  }
+
+  const DsProfileInfo *info = profile ? ds_profile_get_info(profile) : NULL;
+  double whole = !info || !ds_profile_counts_event(event) ? 0
+                 : self->row.kind == DS_OUTLINE_ROW_PASS  ? info->passes.total_ms
+                 : self->row.kind == DS_OUTLINE_ROW_GROUP ? info->draws.total_ms
+                                                          : info->most_ms;
+  self->heat = whole > 0 ? MIN(self->cost.value / whole, 1) : 0;
+}
+
 void
-ds_event_row_set(DsEventRow *self, DsCapture *capture, const DsOutlineRow *row, gboolean bookmarked)
+ds_event_row_set(DsEventRow *self, DsCapture *capture, DsProfile *profile, const DsOutlineRow *row,
+                 gboolean bookmarked)
 {
   if (row->depth != self->row.depth)
     gtk_widget_queue_allocate(GTK_WIDGET(self));
   g_set_object(&self->capture, capture);
   self->row = *row;
   self->bookmarked = bookmarked;
+  update_cost(self, profile);
   update_thumbnail(self);
   update_accessible_name(self);
   gtk_widget_queue_draw(GTK_WIDGET(self));

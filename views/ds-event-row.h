@@ -3,6 +3,7 @@
 
 #include <gtk/gtk.h>
 
+#include "model/profile/ds-profile.h"
 #include "views/ds-event-outline.h"
 
 G_BEGIN_DECLS
@@ -15,7 +16,8 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE(DsEventRow, ds_event_row, DS, EVENT_ROW, GtkWidget)
 
 GtkWidget *ds_event_row_new(void);
-void ds_event_row_set(DsEventRow *self, DsCapture *capture, const DsOutlineRow *row,
-                      gboolean bookmarked);
+/* `profile` may be NULL. */
+void ds_event_row_set(DsEventRow *self, DsCapture *capture, DsProfile *profile,
+                      const DsOutlineRow *row, gboolean bookmarked);
 
 G_END_DECLS

@@ -7,6 +7,7 @@
 #include "model/ds-event-query.h"
 #include "model/ds-selection.h"
 #include "model/ds-worker.h"
+#include "model/profile/ds-profiling.h"
 #include "views/ds-event-row.h"
 #include "views/ds-inspector-util.h"
 #include "views/ds-list-reveal.h"
@@ -21,6 +22,7 @@ static const struct {
     [DS_SORT_PRIMITIVES] = {"primitives", N_("Prims"), TRUE},
     [DS_SORT_PIXELS_CHANGED] = {"pixels", N_("Pixels"), TRUE},
     [DS_SORT_PROGRAM] = {"program", N_("Program"), FALSE},
+    [DS_SORT_COST] = {"cost", NULL, TRUE},
 };
 
 typedef struct {
@@ -38,6 +40,7 @@ struct _DsEventsPanel {
   GtkListView *list;
   GtkLabel *status, *place;
 
+  DsProfiling *profiling;
   DsWorker *worker;
   DsRowModel *model;
   GtkSingleSelection *chosen;
@@ -64,6 +67,15 @@ static DsSelection *
 get_selection(DsEventsPanel *self)
 {
   return ds_panel_get_selection(DS_PANEL(self));
+}
+
+/* The selection may have moved on to a capture that this panel has not been told of yet. */
+static DsProfile *
+get_profile(DsEventsPanel *self)
+{
+  DsProfile *profile = self->profiling ? ds_profiling_get_profile(self->profiling) : NULL;
+
+  return profile && ds_profile_get_capture(profile) == self->capture ? profile : NULL;
 }
 
 static const DsOutlineRow *
@@ -207,11 +219,26 @@ show_place(DsEventsPanel *self)
 }
 
 static void
+on_profile_changed(DsEventsPanel *self)
+{
+  if (!self->model || !get_profile(self))
+    return;
+  ds_row_model_reset(self->model, self->rows->len);
+  if (self->sort == DS_SORT_COST)
+    run_query(self);
+}
+
+static void
 ds_events_panel_update(DsPanel *panel, DsChange changes)
 {
   DsEventsPanel *self = DS_EVENTS_PANEL(panel);
   guint n_bookmarks;
 
+  if (!self->profiling) {
+    self->profiling = ds_profiling_get(get_selection(self));
+    g_signal_connect_object(self->profiling, "profile-changed", G_CALLBACK(on_profile_changed),
+                            self, G_CONNECT_SWAPPED);
+  }
   if (changes & DS_CHANGE_CAPTURE) {
     g_clear_pointer(&self->events, g_array_unref);
     g_hash_table_remove_all(self->collapsed);
@@ -293,7 +320,7 @@ fill_cell(gpointer owner, GtkWidget *cell, guint position, guint column)
   DsEventsPanel *self = owner;
   const DsOutlineRow *row = get_row(self, position);
 
-  ds_event_row_set(DS_EVENT_ROW(cell), self->capture, row,
+  ds_event_row_set(DS_EVENT_ROW(cell), self->capture, get_profile(self), row,
                    row->kind == DS_OUTLINE_ROW_EVENT &&
                        ds_selection_has_bookmark(get_selection(self), row->event->number));
 }
@@ -414,6 +441,8 @@ set_sort(DsEventsPanel *self, const char *id)
       self->sort = sort;
     }
   }
+  if (self->sort == DS_SORT_COST && !get_profile(self))
+    ds_panel_toast(GTK_WIDGET(self), _("This capture was not profiled, so it has no costs"));
   show_sort(self);
   run_query(self);
 }

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/profile/ds-profiling.h"
 #include "views/ds-inspector-util.h"
 #include "views/ds-scrubber.h"
 
@@ -21,6 +22,7 @@ struct _DsScrubberPanel {
   GtkWidget *legend;
   GtkLabel *resource, *written, *read;
 
+  gboolean follows_profile;
   guint play_source;
   guint played_event; /* any other means that the user has taken over */
   guint start_event;
@@ -167,6 +169,12 @@ show_legend(DsScrubberPanel *self, const DsResource *resource)
 }
 
 static void
+on_profile_changed(DsPanel *panel)
+{
+  ds_panel_queue_update(panel, DS_CHANGE_OTHER);
+}
+
+static void
 ds_scrubber_panel_update(DsPanel *panel, DsChange changes)
 {
   DsScrubberPanel *self = DS_SCRUBBER_PANEL(panel);
@@ -174,6 +182,10 @@ ds_scrubber_panel_update(DsPanel *panel, DsChange changes)
   DsCapture *capture = ds_selection_get_capture(selection);
   const DsResource *resource = find_marked_resource(selection);
 
+  if (!self->follows_profile)
+    g_signal_connect_object(ds_profiling_get(selection), "profile-changed",
+                            G_CALLBACK(on_profile_changed), self, G_CONNECT_SWAPPED);
+  self->follows_profile = TRUE;
   if (changes & DS_CHANGE_CAPTURE) {
     stop_playing(self);
     ds_panel_show_content(panel);

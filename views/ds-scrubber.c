@@ -5,7 +5,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/profile/ds-profiling.h"
 #include "views/ds-paint.h"
+#include "views/profile/ds-cost-chart.h"
 
 /* From the top: the names of the passes, a bar for each event, the uses of the resource. */
 #define PASS_HEIGHT 17
@@ -17,6 +19,7 @@ struct _DsScrubber {
   GtkWidget parent_instance;
 
   DsCapture *capture;
+  DsProfile *profile;
   guint event;
   guint64 resource;
   GArray *bookmarks;
@@ -106,27 +109,37 @@ paint_passes(DsScrubber *self, GtkSnapshot *snapshot, float floor_y)
   }
 }
 
-/* A bar's height is the logarithm of the pixels changed. Where events share a column of the
- * screen, the tallest stands for them all. */
+/* The square root of the cost, or with no profile the logarithm of the pixels changed. */
+static double
+weigh_event(DsScrubber *self, const DsEvent *event)
+{
+  DsEstimate cost = ds_profile_get_event_cost(self->profile, event->number);
+
+  if (!self->profile)
+    return log1p(MAX(event->pixels_changed, 0));
+  return cost.count && ds_profile_counts_event(event) ? sqrt(cost.value) : 0;
+}
+
+/* Where events share a column of the screen, the tallest stands for them all. */
 static void
 paint_events(DsScrubber *self, GtkSnapshot *snapshot, float floor_y)
 {
   GdkRGBA alarm = ds_paint_named_color(GTK_WIDGET(self), "error_color", 1);
   float room = floor_y - PASS_HEIGHT - 2;
-  gint64 most = 1, tallest = 0;
+  double most = DBL_MIN, tallest = 0;
   gboolean failed = FALSE;
 
   for (guint i = 1; i <= count_events(self); i++)
-    most = MAX(most, ds_capture_get_event(self->capture, i)->pixels_changed);
+    most = fmax(most, weigh_event(self, ds_capture_get_event(self->capture, i)));
   for (guint i = 1; i <= count_events(self); i++) {
     const DsEvent *event = ds_capture_get_event(self->capture, i);
 
-    tallest = MAX(tallest, event->pixels_changed);
+    tallest = fmax(tallest, weigh_event(self, event));
     failed |= event->error != NULL;
     if (event_to_x(self, i + 1) == event_to_x(self, i))
       continue;
 
-    float height = failed ? room : MAX(round(room * log1p(tallest) / log1p(most)), 1);
+    float height = failed ? room : MAX(round(room * tallest / most), 1);
     graphene_rect_t bar = place_event(self, i, floor_y - height, height, failed ? 2 : 1);
     GdkRGBA color = event->kind == DS_EVENT_DRAW ? ds_paint_pass_color(event->pass->number, 0.85F)
                                                  : ds_paint_foreground(GTK_WIDGET(self), 0.35F);
@@ -226,8 +239,10 @@ describe_event(DsScrubber *self, guint number)
 {
   const DsEvent *event = ds_capture_get_event(self->capture, number);
   g_autofree char *call = ds_event_describe(event);
+  g_autofree char *cost = ds_describe_cost(ds_profile_get_event_cost(self->profile, number));
 
-  return g_strdup_printf("%u %s\n%s", number, call, event->pass->name);
+  return g_strdup_printf("%u %s\n%s%s%s", number, call, event->pass->name, cost ? "\n" : "",
+                         cost ?: "");
 }
 
 static gboolean
@@ -280,6 +295,7 @@ ds_scrubber_dispose(GObject *object)
   DsScrubber *self = DS_SCRUBBER(object);
 
   g_clear_object(&self->capture);
+  g_clear_pointer(&self->profile, ds_profile_unref);
   g_clear_pointer(&self->bookmarks, g_array_unref);
   g_clear_pointer(&self->backdrop, gsk_render_node_unref);
   G_OBJECT_CLASS(ds_scrubber_parent_class)->dispose(object);
@@ -321,7 +337,11 @@ ds_scrubber_init(DsScrubber *self)
 void
 ds_scrubber_update(DsScrubber *self, DsSelection *selection, guint64 resource)
 {
-  if (g_set_object(&self->capture, ds_selection_get_capture(selection)))
+  DsProfile *profile = ds_profiling_get_profile(ds_profiling_get(selection));
+  g_autoptr(DsProfile) old = self->profile;
+
+  self->profile = profile ? ds_profile_ref(profile) : NULL;
+  if (g_set_object(&self->capture, ds_selection_get_capture(selection)) || profile != old)
     g_clear_pointer(&self->backdrop, gsk_render_node_unref);
   self->event = ds_selection_get_event(selection);
   self->resource = resource;

@@ -11,7 +11,8 @@ G_BEGIN_DECLS
 #define DS_TYPE_SCRUBBER (ds_scrubber_get_type())
 G_DECLARE_FINAL_TYPE(DsScrubber, ds_scrubber, DS, SCRUBBER, GtkWidget)
 
-/* Shows the selection's capture, event and bookmarks, and where `resource` (0: none) is used. */
+/* Shows the selection's capture, costs, event and bookmarks, and where `resource` (0: none) is
+ * used. */
 void ds_scrubber_update(DsScrubber *self, DsSelection *selection, guint64 resource);
 
 G_END_DECLS

@@ -186,7 +186,7 @@ draw_nebula(DemoLoad *self)
   demo_gl_push_group("Expensive draw");
   demo_program_use(&self->nebula);
   demo_uniform_vec3("u_place", (Vec3){0.68f, 0.7f, 0.22f});
-  demo_uniform_float("u_rounds", (float)scaled(self, 5000));
+  demo_uniform_float("u_rounds", (float)scaled(self, 1500));
   demo_mesh_draw(&self->quad);
   demo_gl_pop_group();
 }

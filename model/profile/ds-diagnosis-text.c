@@ -8,36 +8,36 @@
 
 /* clang-format off */
 static const struct {
-  const char *name, *title;
+  const char *name, *label, *title;
   const char *advice[3];
 } bottlenecks[] = {
-  [DS_BOTTLENECK_CPU] = {"cpu", N_("The program’s own code"), {
+  [DS_BOTTLENECK_CPU] = {"cpu", N_("CPU"), N_("The program’s own code"), {
     N_("Run a CPU profiler, such as Sysprof or perf, on the thread that draws."),
     N_("Leave the shaders and meshes alone for now: faster ones would gain little.")}},
-  [DS_BOTTLENECK_DRIVER] = {"driver", N_("Calls to the driver"), {
+  [DS_BOTTLENECK_DRIVER] = {"driver", N_("Driver"), N_("Calls to the driver"), {
     N_("Merge small draws, or instance them. The batch sizes show how many there are."),
     N_("Sort draws by program and texture, and drop the redundant state changes that the advice on a capture lists."),
     N_("Check the counters for uploads and readbacks in every frame.")}},
-  [DS_BOTTLENECK_VERTEX] = {"vertex", N_("Vertex processing"), {
+  [DS_BOTTLENECK_VERTEX] = {"vertex", N_("Vertex"), N_("Vertex processing"), {
     N_("Profile a frame, and look for costly draws that change few pixels."),
     N_("Use coarser meshes in the distance, and cull what is out of view."),
     N_("Move work that is the same for every vertex into a uniform.")}},
-  [DS_BOTTLENECK_FRAGMENT] = {"fragment", N_("Fragment shading"), {
+  [DS_BOTTLENECK_FRAGMENT] = {"fragment", N_("Fragment"), N_("Fragment shading"), {
     N_("Profile a frame, and group it by program to find the costly shader."),
     N_("Edit that shader in the running program to see what a simpler one gains."),
     N_("Shade fewer fragments: draw from front to back, lay down depth first, or use a smaller target.")}},
-  [DS_BOTTLENECK_TEXTURE] = {"texture", N_("Texture fetches"), {
+  [DS_BOTTLENECK_TEXTURE] = {"texture", N_("Texture"), N_("Texture fetches"), {
     N_("Profile a frame, and group it by texture to find the costly ones."),
     N_("Give large textures mipmaps, and compress or shrink them."),
     N_("Lower the anisotropy, and avoid reads whose coordinates come from other reads.")}},
-  [DS_BOTTLENECK_FRAMEBUFFER] = {"framebuffer", N_("Filling the framebuffer"), {
+  [DS_BOTTLENECK_FRAMEBUFFER] = {"framebuffer", N_("Framebuffer"), N_("Filling the framebuffer"), {
     N_("Switch on the overdraw view to see where the layers pile up."),
     N_("Draw fewer or smaller blended layers, and do not blend what is opaque."),
     N_("Use narrower formats or fewer samples, and drop clears and copies that nothing needs.")}},
-  [DS_BOTTLENECK_PRESENT] = {"present", N_("Vsync or a frame cap"), {
+  [DS_BOTTLENECK_PRESENT] = {"present", N_("Present"), N_("Vsync or a frame cap"), {
     N_("If this is the frame rate that you want, there is nothing to mend."),
     N_("Otherwise turn off vsync and any limit in the program’s settings, and diagnose again to find what would hold it back next.")}},
-  [DS_BOTTLENECK_UNCLEAR] = {"unclear", N_("Unclear"), {NULL}},
+  [DS_BOTTLENECK_UNCLEAR] = {"unclear", N_("Unclear"), N_("Unclear"), {NULL}},
 };
 
 static const struct {
@@ -58,6 +58,12 @@ const char *
 ds_bottleneck_get_name(DsBottleneck bottleneck)
 {
   return bottlenecks[bottleneck].name;
+}
+
+const char *
+ds_bottleneck_get_label(DsBottleneck bottleneck)
+{
+  return _(bottlenecks[bottleneck].label);
 }
 
 const char *

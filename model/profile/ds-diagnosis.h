@@ -73,7 +73,8 @@ GArray *ds_diagnosis_read_all(DsSession *session, GError **error);
 
 /* ds-diagnosis-text.c. All text is translated, but for the names. */
 
-const char *ds_bottleneck_get_name(DsBottleneck bottleneck); /* "cpu"… */
+const char *ds_bottleneck_get_name(DsBottleneck bottleneck);  /* "cpu"… */
+const char *ds_bottleneck_get_label(DsBottleneck bottleneck); /* one word */
 const char *ds_bottleneck_get_title(DsBottleneck bottleneck);
 const char *ds_trial_get_title(DsTrial trial);
 const char *ds_trial_get_description(DsTrial trial);

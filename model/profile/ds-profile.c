@@ -144,8 +144,10 @@ work_out_costs(DsProfile *self)
     gboolean is_work = !g_str_equal(event->kind_name, "delimiter");
     joined += is_work ? cost.count : info->draws.frames;
     info->unjoined += is_work && cost.count == 0;
-    if (cost.count && ds_profile_counts_event(event))
+    if (cost.count && ds_profile_counts_event(event)) {
       info->draws.total_ms += cost.value;
+      info->most_ms = MAX(info->most_ms, cost.value);
+    }
   }
   info->joined_share = joined / n_events / info->draws.frames;
 

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
   DsTiming draws, passes;
+  double most_ms;      /* the cost of the costliest event */
   guint pending;       /* frames that were still to come */
   guint unjoined;      /* events that no timed frame had */
   double joined_share; /* of the events, in a typical timed frame */

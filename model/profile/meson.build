@@ -6,4 +6,5 @@ model_sources += files(
   'ds-diagnosis.c',
   'ds-estimate.c',
   'ds-profile.c',
+  'ds-profiling.c',
 )

@@ -1,0 +1,21 @@
+/* A bar for the cost of each event, in the order of the frame, above the passes and their costs. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "model/profile/ds-cost-rows.h"
+
+G_BEGIN_DECLS
+
+/* The signal "picked" (guint event) asks the owner to select that event. */
+#define DS_TYPE_COST_CHART (ds_cost_chart_get_type())
+G_DECLARE_FINAL_TYPE(DsCostChart, ds_cost_chart, DS, COST_CHART, GtkWidget)
+
+/* `event` is marked. With `bucket`, its events (guint) stand out from the rest. Both pointers may
+ * be NULL. */
+void ds_cost_chart_show(DsCostChart *self, DsProfile *profile, guint event, GArray *bucket);
+
+/* Such as "1.25 ms (1.20 to 1.31, over 7 frames)"; NULL if it was not measured. */
+char *ds_describe_cost(DsEstimate cost);
+
+G_END_DECLS
