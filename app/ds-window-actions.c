@@ -70,6 +70,7 @@ ds_window_sync_actions(DsWindow *self)
   for (Need need = NEEDS_NOTHING_PENDING; need < N_NEEDS; need++)
     for (const char *const *name = actions_by_need[need]; *name != NULL; name++)
       g_simple_action_set_enabled(get_action(self, *name), met[need]);
+  ds_window_sync_profile(self);
 }
 
 static void
@@ -167,7 +168,8 @@ select_capture(GSimpleAction *action, GVariant *state, gpointer data)
 
   if (current != NULL && ds_capture_get_number(current) == number) {
     ds_worker_cancel(self->capture_loader);
-    ds_window_set_mode(self, DS_MODE_FRAME);
+    if (self->mode != DS_MODE_PROFILE)
+      ds_window_set_mode(self, DS_MODE_FRAME);
   } else {
     ds_window_select_capture(self, number);
   }

@@ -90,4 +90,8 @@ void ds_window_init_layout(DsWindow *self);
 void ds_window_set_mode(DsWindow *self, DsMode mode);
 void ds_window_save_layout(DsWindow *self);
 
+/* ds-window-profile.c */
+void ds_window_init_profile(DsWindow *self);
+void ds_window_sync_profile(DsWindow *self);
+
 G_END_DECLS

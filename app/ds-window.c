@@ -298,6 +298,7 @@ ds_window_init(DsWindow *self)
 
   ds_window_init_actions(self);
   ds_window_init_captures(self);
+  ds_window_init_profile(self);
   ds_window_init_layout(self);
   ds_window_sync(self);
 }

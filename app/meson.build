@@ -22,6 +22,7 @@ workbench_sources = files(
   'ds-window-export.c',
   'ds-window-files.c',
   'ds-window-layout.c',
+  'ds-window-profile.c',
   'ds-window.c',
   'main.c',
 )

@@ -25,6 +25,8 @@
 #include "views/ds-shader-panel.h"
 #include "views/ds-statistics-panel.h"
 #include "views/ds-verdict-panel.h"
+#include "views/profile/ds-costs-panel.h"
+#include "views/profile/ds-diagnosis-panel.h"
 
 /* One row a line: id, title, icon, type. */
 /* clang-format off */
@@ -49,6 +51,8 @@ const DsPanelInfo ds_panel_table[] = {
   {"verdict", N_("Visibility"), "ds-verdict-symbolic", ds_verdict_panel_get_type},
   {"history", N_("Pixel History"), "ds-history-symbolic", ds_history_panel_get_type},
   {"advice", N_("Advice"), "ds-advice-symbolic", ds_advice_panel_get_type},
+  {"costs", N_("Costs"), "ds-histogram-symbolic", ds_costs_panel_get_type},
+  {"diagnosis", N_("Diagnosis"), "ds-diagnosis-symbolic", ds_diagnosis_panel_get_type},
 
   /* The run */
   {"counters", N_("Counters"), "ds-counters-symbolic", ds_counters_panel_get_type},

@@ -4,6 +4,7 @@
     <file>css/common.css</file>
     <file>css/frame.css</file>
     <file>css/inspectors.css</file>
+    <file>css/profile.css</file>
     <file>css/run.css</file>
     <file>ds-advice-panel.ui</file>
     <file>ds-batches-panel.ui</file>
@@ -34,6 +35,8 @@
     <file>ds-statistics-panel.ui</file>
     <file>ds-trigger-button.ui</file>
     <file>ds-verdict-panel.ui</file>
+    <file>profile/ds-costs-panel.ui</file>
+    <file>profile/ds-diagnosis-panel.ui</file>
   </gresource>
   <gresource prefix="/org/drawscope/icons/scalable/actions">
     <file alias="ds-advice-symbolic.svg">icons/ds-advice-symbolic.svg</file>
@@ -45,6 +48,7 @@
     <file alias="ds-console-symbolic.svg">icons/ds-console-symbolic.svg</file>
     <file alias="ds-constants-symbolic.svg">icons/ds-constants-symbolic.svg</file>
     <file alias="ds-counters-symbolic.svg">icons/ds-counters-symbolic.svg</file>
+    <file alias="ds-diagnosis-symbolic.svg">icons/ds-diagnosis-symbolic.svg</file>
     <file alias="ds-events-symbolic.svg">icons/ds-events-symbolic.svg</file>
     <file alias="ds-geometry-symbolic.svg">icons/ds-geometry-symbolic.svg</file>
     <file alias="ds-histogram-symbolic.svg">icons/ds-histogram-symbolic.svg</file>

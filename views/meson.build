@@ -97,6 +97,8 @@ views_sources = files(
   'ds-views.c',
 )
 
+subdir('profile')
+
 views_resources = gnome.compile_resources('ds-views-resources', 'ds-views.gresource.xml',
   c_name: 'ds_views')
 

@@ -26,8 +26,8 @@ const DsModeInfo ds_modes[DS_N_MODES] = {
     [DS_PLACE_BOTTOM] = "counters calls console",
   }},
   [DS_MODE_PROFILE] = {"profile", N_("Profile"), "ds-histogram-symbolic", {
-    [DS_PLACE_CENTER] = "image",
-    [DS_PLACE_START_UPPER] = "captures",
+    [DS_PLACE_CENTER] = "costs image shader",
+    [DS_PLACE_START] = "diagnosis captures",
     [DS_PLACE_BOTTOM] = "counters console",
   }},
   [DS_MODE_COMPARE] = {"compare", N_("Compare"), "view-dual-symbolic", {
