@@ -1,5 +1,6 @@
 /* On Android the agent is a GLES layer: libEGL offers it each function, with the next one in the
  * chain, and puts what it returns into the table through which the app's calls go. */
+#include "remote/agent/platform/ds-elf.h"
 #include "remote/agent/platform/ds-platform.h"
 #include "remote/wire/ds-android.h"
 #include "remote/wire/ds-wire.h"
@@ -79,6 +80,7 @@ AndroidGLESLayer_Initialize(void *layer, GetNext *get_next)
   get_next_function = get_next;
   read_file("/proc/self/cmdline", process_name, sizeof process_name);
   read_environment();
+  ds_platform_rescan();
   errno = saved;
 }
 
@@ -129,6 +131,9 @@ DsProc
 ds_platform_find(const char *name)
 {
   DsHook hook;
+  if (!ds_starts_with(name, "gl") && !ds_starts_with(name, "egl"))
+    return (DsProc)ds_elf_find_function(name);
+
   DsProc next = get_next_function && !is_get_proc_address(name)
                     ? (DsProc)get_next_function(layer_id, name)
                     : NULL;
@@ -136,9 +141,4 @@ ds_platform_find(const char *name)
   /* For an extension that libEGL does not know, `next` is a stub that leads to the top of the
    * chain, but asking for it has made libEGL offer the layer the true next function. */
   return next && find_hook(name, &hook) && *hook.real ? *hook.real : next;
-}
-
-void
-ds_platform_rescan(void)
-{
 }

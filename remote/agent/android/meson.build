@@ -2,6 +2,7 @@ android_abis = {'aarch64': 'arm64-v8a', 'arm': 'armeabi-v7a', 'x86_64': 'x86_64'
 
 # Elsewhere it is built only for the tests, which load it as Android would.
 layer_lib = shared_library('drawscope-layer',
+  'ds-app-clocks.c',
   'ds-door-abstract.c',
   'ds-layer.c',
   dependencies: agent_dep,
