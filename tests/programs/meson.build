@@ -37,6 +37,7 @@ test_programs = [
   shared_module('EGL_timers', 'timer-driver.c', dependencies: cc.find_library('dl')),
 ]
 
+subdir('android')
 subdir('hardware')
 subdir('loading')
 

@@ -3,6 +3,7 @@
 #include "remote/agent/hud/ds-x11-keys.h"
 #include "remote/agent/platform/ds-elf.h"
 #include "remote/agent/platform/ds-platform.h"
+#include "remote/agent/platform/ds-relocation.h"
 #include "remote/agent/time/ds-time-hooks.h"
 #include "remote/agent/time/ds-time.h"
 #include "remote/agent/util/ds-map.h"
@@ -10,40 +11,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
-
-#if defined(__x86_64__)
-enum {
-  JUMP_SLOT = R_X86_64_JUMP_SLOT,
-  GLOB_DAT = R_X86_64_GLOB_DAT,
-  ABSOLUTE = R_X86_64_64
-};
-#elif defined(__aarch64__)
-enum {
-  JUMP_SLOT = R_AARCH64_JUMP_SLOT,
-  GLOB_DAT = R_AARCH64_GLOB_DAT,
-  ABSOLUTE = R_AARCH64_ABS64
-};
-#elif defined(__arm__)
-enum {
-  JUMP_SLOT = R_ARM_JUMP_SLOT,
-  GLOB_DAT = R_ARM_GLOB_DAT,
-  ABSOLUTE = R_ARM_ABS32
-};
-#else
-#error "The agent does not know this architecture's relocations"
-#endif
-
-#ifdef __LP64__
-typedef Elf64_Rela Relocation;
-#define RELOCATION_SYMBOL ELF64_R_SYM
-#define RELOCATION_TYPE ELF64_R_TYPE
-#else
-typedef Elf32_Rel Relocation;
-#define RELOCATION_SYMBOL ELF32_R_SYM
-#define RELOCATION_TYPE ELF32_R_TYPE
-#endif
 
 /* In ds-dlsym.S. It returns what ds_dlsym_intercept() does, or on NULL jumps to ds_real_dlsym. */
 DS_HIDDEN void ds_dlsym_stub(void);
@@ -145,51 +113,6 @@ is_gl_library(const DsElf *elf)
 }
 
 static void
-write_slot(const DsElf *elf, void **slot, DsProc value)
-{
-  uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
-  uintptr_t page = (uintptr_t)slot & ~(page_size - 1);
-  /* The loader protects only the whole pages of the RELRO segment. */
-  bool read_only = ds_elf_segment_flags(&elf->info, PT_GNU_RELRO, page + page_size - 1) != 0;
-
-  if (read_only && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0)
-    return;
-  *slot = (void *)value;
-  if (read_only)
-    mprotect((void *)page, page_size, PROT_READ);
-}
-
-/* The name of what the relocation takes from another object, or NULL. */
-static const char *
-imported_name(const DsElf *elf, const Relocation *relocation)
-{
-  unsigned type = (unsigned)RELOCATION_TYPE(relocation->r_info);
-  if (type != JUMP_SLOT && type != GLOB_DAT && type != ABSOLUTE)
-    return NULL;
-  const ElfW(Sym) *symbol = &elf->symbols[RELOCATION_SYMBOL(relocation->r_info)];
-  return symbol->st_shndx == SHN_UNDEF && symbol->st_name ? elf->strings + symbol->st_name : NULL;
-}
-
-static void **
-writable_slot(const DsElf *elf, const Relocation *relocation)
-{
-  void **slot = (void **)(elf->info.dlpi_addr + relocation->r_offset);
-  return ds_elf_segment_flags(&elf->info, PT_LOAD, (uintptr_t)slot) & PF_W && *slot ? slot : NULL;
-}
-
-/* This may come long after loading, when a variable no longer holds what it was relocated with. */
-static void
-patch_time(const DsElf *elf, const Relocation *relocation, const char *name, bool keeps_real_time)
-{
-  const ElfW(Sym) *symbol = &elf->symbols[RELOCATION_SYMBOL(relocation->r_info)];
-  DsProc wrapper =
-      ELF32_ST_TYPE(symbol->st_info) != STT_OBJECT ? ds_time_hook(name, keeps_real_time) : NULL;
-  void **slot = wrapper ? writable_slot(elf, relocation) : NULL;
-  if (slot && (RELOCATION_TYPE(relocation->r_info) != ABSOLUTE || ds_elf_is_function(*slot, name)))
-    write_slot(elf, slot, wrapper);
-}
-
-static void
 patch_relocation(const DsElf *elf, const Relocation *relocation, const char *name)
 {
   DsHook hook;
@@ -198,7 +121,7 @@ patch_relocation(const DsElf *elf, const Relocation *relocation, const char *nam
   if (!is_dlsym && !find_hook(name, &hook))
     return;
 
-  void **slot = writable_slot(elf, relocation);
+  void **slot = ds_relocation_slot(elf, relocation);
   if (!slot)
     return;
 
@@ -206,9 +129,9 @@ patch_relocation(const DsElf *elf, const Relocation *relocation, const char *nam
   bool lazy = type == JUMP_SLOT && ds_elf_segment_flags(&elf->info, PT_LOAD, (uintptr_t)*slot);
   void *real = lazy ? ds_elf_find_function(name) : *slot;
   if (is_dlsym && (lazy || type == JUMP_SLOT || ds_elf_is_function(real, name)))
-    write_slot(elf, slot, ds_dlsym_stub);
+    ds_relocation_write(elf, slot, ds_dlsym_stub);
   else if (!is_dlsym && ds_elf_is_function(real, name))
-    write_slot(elf, slot, adopt(&hook, (DsProc)real));
+    ds_relocation_write(elf, slot, adopt(&hook, (DsProc)real));
 }
 
 static void
@@ -224,11 +147,11 @@ patch_object(const struct dl_phdr_info *info)
   for (size_t table = 0; table < DS_COUNT_OF(elf.relocations); table++) {
     const Relocation *relocations = (const Relocation *)elf.relocations[table].start;
     for (size_t i = 0; relocations && i < elf.relocations[table].size / sizeof *relocations; i++) {
-      const char *name = imported_name(&elf, &relocations[i]);
+      const char *name = ds_relocation_name(&elf, &relocations[i]);
       if (name && !is_gl)
         patch_relocation(&elf, &relocations[i], name);
       if (name && scanned_for_time)
-        patch_time(&elf, &relocations[i], name, keeps_real_time);
+        ds_relocation_patch_time(&elf, &relocations[i], name, keeps_real_time);
     }
   }
 }
