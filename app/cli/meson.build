@@ -39,10 +39,11 @@ cli_sources = files(
   'ds-cli-table.c',
   'ds-cli-why.c',
   'ds-cli.c',
-  'main.c',
 )
 
-cli_exe = executable('drawscope-cli', cli_sources,
-  dependencies: [db_dep, host_dep, dependency('json-glib-1.0', version: '>= 1.6')],
-  install: true,
+cli_dep = declare_dependency(
+  link_with: static_library('cli', cli_sources, dependencies: [db_dep, host_dep]),
+  dependencies: [db_dep, host_dep],
 )
+
+cli_exe = executable('drawscope-cli', 'main.c', dependencies: cli_dep, install: true)

@@ -12,10 +12,11 @@ for_android = host_machine.system() == 'android'
 bionic_args = for_android ? ['-include', meson.current_source_dir() / 'android/ds-bionic.h'] : []
 agent_args += bionic_args
 
-# Thousands of near-identical functions: debug information would triple their size and build time.
+# Thousands of near-identical functions: debug information or a sanitizer would triple their size
+# and build time.
 agent_generated_lib = static_library('agent-generated', generated,
   include_directories: root_inc,
-  c_args: ['-g0', '-O2', bionic_args],
+  c_args: ['-g0', '-O2', '-fno-sanitize=all', bionic_args],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
@@ -134,13 +135,16 @@ agent_dep = declare_dependency(
   dependencies: cc.find_library('zstd', static: true),
 )
 
+linux_sources = registry_sources + files(
+  'link/ds-door-tcp.c',
+  'platform/ds-dlsym.S',
+  'platform/ds-glx.c',
+  'platform/ds-linux.c',
+)
+
 if not for_android
   agent_lib = shared_library('drawscope-agent',
-    'link/ds-door-tcp.c',
-    'platform/ds-dlsym.S',
-    'platform/ds-glx.c',
-    'platform/ds-linux.c',
-    registry_sources,
+    linux_sources,
     dependencies: agent_dep,
     link_args: [
       '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',

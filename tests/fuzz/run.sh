@@ -1,0 +1,54 @@
+#!/bin/bash
+# run.sh FOLDER [SECONDS [NAME…]]: builds the fuzzers in FOLDER, under ASan and UBSan, and runs them.
+#
+# With SECONDS each goes on from the corpus that it keeps there. Without, each makes a fixed, short
+# run from the seeds. An input that fails is saved in FOLDER/findings.
+set -euo pipefail
+
+here=$(dirname "$(readlink -f "$0")")
+root=$(dirname "$(dirname "$here")")
+folder=$(realpath -m "$1")
+seconds=${2:-}
+names=("${@:3}")
+((${#names[@]})) || names=(codec commands session stream)
+declare -A short_runs=([codec]=20000 [commands]=20000 [session]=300 [stream]=200)
+
+[[ -e $folder/build.ninja ]] || CC=${FUZZ_CC:-clang} meson setup "$folder" "$root" -Doptimization=1 \
+  -Ddebug=false -Db_sanitize=address,undefined -Db_lundef=false \
+  -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -gline-tables-only' >&2
+ninja -C "$folder" fuzzers >&2
+mkdir -p "$folder/findings"
+
+# The words that the agent looks for in commands.
+grep -rhE 'ds_node_|DsTopic|get_count|choose\(' "$root/remote/agent" | grep -oE '"[a-z_]+"' |
+  LC_ALL=C sort -u | sed -E 's/"(.*)"/" \1 "/' >"$folder/commands.dict"
+
+status=0
+for name in "${names[@]}"; do
+  corpus=$folder/corpus/$name
+  options=("-artifact_prefix=$folder/findings/$name-" -rss_limit_mb=3000 -malloc_limit_mb=1100
+    -timeout=60)
+  if [[ -n $seconds ]]; then
+    options+=("-max_total_time=$seconds")
+  else
+    corpus=$folder/corpus/short-$name
+    rm -rf "$corpus"
+    options+=(-seed=1 "-runs=${short_runs[$name]}")
+  fi
+  case $name in
+  commands) options+=("-dict=$folder/commands.dict" "$here/seeds/commands") ;;
+  session) options+=(-max_len=128 -len_control=0) ;;
+  stream) options+=("$here/seeds/stream") ;;
+  esac
+
+  mkdir -p "$corpus"
+  if G_SLICE=always-malloc "$folder/tests/fuzz/fuzz-$name" "$corpus" "${options[@]}" \
+    >"$folder/$name.log" 2>&1; then
+    echo "fuzz-$name: $(tail -n 1 "$folder/$name.log")"
+  else
+    tail -n 60 "$folder/$name.log"
+    echo "fuzz-$name failed" >&2
+    status=1
+  fi
+done
+exit "$status"
