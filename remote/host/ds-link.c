@@ -10,9 +10,7 @@
 #define READ_BUFFER_SIZE ((gsize)256 << 10)
 #define KEPT_PAYLOAD_SIZE ((gsize)4 << 20)
 
-/* An agent takes a moment to see that its last host has gone. */
-#define BUSY_ATTEMPTS 10
-#define BUSY_PAUSE (100 * G_TIME_SPAN_MILLISECOND)
+#define HEARTBEATS_PER_TIMEOUT 5
 
 typedef struct {
   guint64 requested, frame;
@@ -23,8 +21,10 @@ struct _DsLink {
   char *target;
   DsRecorder *recorder;
   GCancellable *cancellable;
-  GThread *reader;
-  GThreadPool *writer; /* one thread, which runs only once the stream is open */
+  guint32 id;
+  gboolean resumed;
+  GThread *reader, *writer; /* the writer runs only once the stream is open */
+  GAsyncQueue *commands;    /* GBytes; an empty one ends the writer */
   GIOStream *stream;
 
   GMutex lock;
@@ -37,17 +37,33 @@ struct _DsLink {
   GError *error, *incomplete;
 };
 
-static void
-write_command(gpointer command, gpointer data)
+/* A stream that fails is noticed by the reader. */
+static gpointer
+write_commands(gpointer data)
 {
+  static const DsWireHeader heartbeat = {DS_WIRE_HEARTBEAT, 0};
   DsLink *self = data;
-  g_autoptr(GBytes) bytes = command;
+  guint64 interval = (guint64)self->endpoint.timeout * G_TIME_SPAN_SECOND / HEARTBEATS_PER_TIMEOUT;
+  gint64 next_beat = 0;
 
-  /* A stream that fails is noticed by the reader. */
-  if (self->stream)
-    g_output_stream_write_all(g_io_stream_get_output_stream(self->stream),
-                              g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL,
-                              self->cancellable, NULL);
+  for (;;) {
+    gint64 now = g_get_monotonic_time();
+    g_autoptr(GBytes) command = NULL;
+    if (!interval) {
+      command = g_async_queue_pop(self->commands);
+    } else if (now < next_beat) {
+      command = g_async_queue_timeout_pop(self->commands, (guint64)(next_beat - now));
+    } else {
+      command = g_bytes_new_static(&heartbeat, sizeof heartbeat);
+      next_beat = now + (gint64)interval;
+    }
+    if (command &&
+        (g_bytes_get_size(command) == 0 ||
+         !g_output_stream_write_all(g_io_stream_get_output_stream(self->stream),
+                                    g_bytes_get_data(command, NULL), g_bytes_get_size(command),
+                                    NULL, self->cancellable, NULL)))
+      return NULL;
+  }
 }
 
 static size_t
@@ -64,7 +80,7 @@ queue_command(DsLink *self, DsRecordType type, DsBuffer *command, size_t group)
   if (!command->failed) {
     DsWireHeader header = {type, (guint32)(command->length - sizeof header)};
     memcpy(command->data, &header, sizeof header);
-    g_thread_pool_push(self->writer, g_bytes_new(command->data, command->length), NULL);
+    g_async_queue_push(self->commands, g_bytes_new(command->data, command->length));
   }
   ds_buffer_clear(command);
 }
@@ -161,7 +177,7 @@ ds_link_control(DsLink *self, GBytes *command)
 
   g_byte_array_append(framed, (const guint8 *)&header, sizeof header);
   g_byte_array_append(framed, g_bytes_get_data(command, NULL), header.size);
-  g_thread_pool_push(self->writer, g_byte_array_free_to_bytes(framed), NULL);
+  g_async_queue_push(self->commands, g_byte_array_free_to_bytes(framed));
 }
 
 static void
@@ -180,58 +196,6 @@ queue_plan(DsLink *self, const DsTargetPlan *plan)
   queue_command(self, DS_COMMAND_START, &command, group);
 }
 
-gboolean
-ds_link_handshake(GIOStream *stream, DsWirePurpose purpose, const char *token,
-                  DsWireWelcome *welcome, GCancellable *cancellable, GError **error)
-{
-  DsWireHello hello;
-  gsize received;
-
-  *welcome = (DsWireWelcome){0};
-  ds_wire_hello_init(&hello, purpose, token);
-  if (!g_output_stream_write_all(g_io_stream_get_output_stream(stream), &hello, sizeof hello, NULL,
-                                 cancellable, error) ||
-      !g_input_stream_read_all(g_io_stream_get_input_stream(stream), welcome, sizeof *welcome,
-                               &received, cancellable, error))
-    return FALSE;
-
-  /* Another version's welcome may be shorter. */
-  welcome->status = ds_wire_welcome_check(welcome);
-  if (received < sizeof *welcome && welcome->status != DS_WIRE_WRONG_VERSION)
-    welcome->status = DS_WIRE_NOT_DRAWSCOPE;
-  return TRUE;
-}
-
-static void
-explain_refusal(const DsWireWelcome *welcome, int pid, GError **error)
-{
-  switch (welcome->status) {
-  case DS_WIRE_WRONG_VERSION:
-    g_set_error(error, DS_ERROR, DS_ERROR_REFUSED,
-                welcome->version > DS_WIRE_VERSION
-                    ? _("The agent in process %d speaks version %u of the protocol, and this "
-                        "Drawscope version %d: update Drawscope")
-                    : _("The agent in process %d speaks version %u of the protocol, and this "
-                        "Drawscope version %d: update the agent"),
-                pid, welcome->version, DS_WIRE_VERSION);
-    break;
-  case DS_WIRE_WRONG_TOKEN:
-    g_set_error(error, DS_ERROR, DS_ERROR_REFUSED, _("The agent in process %d refused the token"),
-                pid);
-    break;
-  case DS_WIRE_BUSY:
-    g_set_error(error, DS_ERROR, DS_ERROR_BUSY,
-                _("Process %d is busy: another Drawscope is already attached to it"), pid);
-    break;
-  case DS_WIRE_FORBIDDEN:
-    g_set_error(error, DS_ERROR, DS_ERROR_REFUSED, _("Process %d has forbidden inspection"), pid);
-    break;
-  default:
-    g_set_error(error, DS_ERROR, DS_ERROR_NOT_FOUND,
-                _("What answered on its port is not the agent of process %d"), pid);
-  }
-}
-
 static void
 note_heard(DsLink *self)
 {
@@ -241,30 +205,26 @@ note_heard(DsLink *self)
 }
 
 static GIOStream *
+open_stream(gpointer data, char token[DS_WIRE_TOKEN_SIZE], GCancellable *cancellable,
+            GError **error)
+{
+  DsLink *self = data;
+  GIOStream *stream = self->endpoint.open(self->endpoint.data, token, cancellable, error);
+
+  if (stream)
+    note_heard(self);
+  return stream;
+}
+
+static GIOStream *
 connect_to_agent(DsLink *self, DsWireWelcome *welcome, GError **error)
 {
-  const DsEndpoint *endpoint = &self->endpoint;
-  char token[DS_WIRE_TOKEN_SIZE] = "";
+  DsEndpoint watched = self->endpoint;
 
-  for (int attempt = 1;; attempt++) {
-    g_autoptr(GIOStream) stream = endpoint->open(endpoint->data, token, self->cancellable, error);
-    if (!stream)
-      return NULL;
-    note_heard(self);
-    if (!ds_link_handshake(stream, DS_WIRE_ATTACH, token, welcome, self->cancellable, error)) {
-      g_prefix_error(error, _("The agent in process %d did not answer: "), endpoint->pid);
-      return NULL;
-    }
-    if (endpoint->pid && welcome->pid && (int)welcome->pid != endpoint->pid)
-      welcome->status = DS_WIRE_NOT_DRAWSCOPE;
-    if (welcome->status == DS_WIRE_ACCEPTED)
-      return g_steal_pointer(&stream);
-    if (welcome->status != DS_WIRE_BUSY || attempt == BUSY_ATTEMPTS) {
-      explain_refusal(welcome, endpoint->pid, error);
-      return NULL;
-    }
-    g_usleep(BUSY_PAUSE);
-  }
+  watched.open = open_stream;
+  watched.data = self;
+  return (self->resumed ? ds_endpoint_reattach : ds_endpoint_attach)(&watched, self->id, welcome,
+                                                                     self->cancellable, error);
 }
 
 static void
@@ -319,10 +279,17 @@ follow_record(DsLink *self, DsRecordType type, const DsBuffer *payload)
 static gboolean
 read_exactly(DsLink *self, GInputStream *input, void *data, gsize size)
 {
-  gsize received = 0;
-  return size == 0 ||
-         (g_input_stream_read_all(input, data, size, &received, self->cancellable, NULL) &&
-          received == size);
+  for (gsize done = 0; done < size;) {
+    gssize received =
+        g_input_stream_read(input, (char *)data + done, size - done, self->cancellable, NULL);
+    if (received <= 0)
+      return FALSE;
+    done += (gsize)received;
+    /* On a slow link, one record may take longer than a stall is allowed to. */
+    if (done < size)
+      note_heard(self);
+  }
+  return TRUE;
 }
 
 static gboolean
@@ -353,10 +320,14 @@ receive(DsLink *self, guint run)
   DsBuffer payload = {0};
   DsWireHeader header;
 
-  while (!ending && read_record(self, input, &header, &payload) &&
-         ds_recorder_append(self->recorder, run, header.type, payload.data, payload.length,
+  while (!ending && read_record(self, input, &header, &payload)) {
+    if (header.type == DS_WIRE_HEARTBEAT)
+      continue;
+    if (!ds_recorder_append(self->recorder, run, header.type, payload.data, payload.length,
                             &self->error))
+      break;
     ending = follow_record(self, header.type, &payload);
+  }
   ds_buffer_clear(&payload);
 
   if (ending)
@@ -376,7 +347,7 @@ record_run(DsLink *self, const DsWireWelcome *welcome)
   self->status.pid = (int)welcome->pid;
   g_strlcpy(self->status.name, welcome->name, sizeof self->status.name);
   g_mutex_unlock(&self->lock);
-  g_thread_pool_set_max_threads(self->writer, 1, NULL);
+  self->writer = g_thread_new("ds-link-write", write_commands, self);
 
   const char *ending = receive(self, run);
   if (self->status.capturing) {
@@ -389,7 +360,8 @@ record_run(DsLink *self, const DsWireWelcome *welcome)
           (unsigned long long)stored.frame);
   }
   if (g_str_equal(ending, "forbidden"))
-    explain_refusal(&(DsWireWelcome){.status = DS_WIRE_FORBIDDEN}, (int)welcome->pid, &self->error);
+    ds_agent_explain_refusal(&(DsWireWelcome){.status = DS_WIRE_FORBIDDEN}, (int)welcome->pid,
+                             &self->error);
   ds_recorder_end_run(self->recorder, run, ending, self->error ? NULL : &self->error);
   return ending;
 }
@@ -413,23 +385,44 @@ run_link(gpointer data)
   return NULL;
 }
 
-DsLink *
-ds_link_new(const DsEndpoint *endpoint, const DsTargetPlan *plan, DsRecorder *recorder)
+static DsLink *
+start_link(const DsEndpoint *endpoint, const DsTargetPlan *plan, DsRecorder *recorder,
+           const DsLink *lost)
 {
   DsLink *self = g_new0(DsLink, 1);
 
   self->endpoint = *endpoint;
-  self->target = g_strdup(endpoint->target);
+  self->endpoint.target = self->target = g_strdup(endpoint->target);
+  self->id = lost ? lost->id : g_random_int() | 1;
+  self->resumed = lost != NULL;
   self->recorder = g_object_ref(recorder);
   self->cancellable = g_cancellable_new();
   self->stored = g_array_new(FALSE, FALSE, sizeof(Stored));
   self->status.pid = endpoint->pid;
-  self->writer =
-      g_thread_pool_new_full(write_command, self, (GDestroyNotify)g_bytes_unref, 0, FALSE, NULL);
+  self->status.can_be_lost = endpoint->timeout > 0;
+  self->commands = g_async_queue_new_full((GDestroyNotify)g_bytes_unref);
   g_mutex_init(&self->lock);
   queue_plan(self, plan);
   self->reader = g_thread_new("ds-link", run_link, self);
   return self;
+}
+
+DsLink *
+ds_link_new(const DsEndpoint *endpoint, const DsTargetPlan *plan, DsRecorder *recorder)
+{
+  return start_link(endpoint, plan, recorder, NULL);
+}
+
+DsLink *
+ds_link_resume(DsLink *self, const DsTargetPlan *plan)
+{
+  DsEndpoint endpoint = self->endpoint;
+
+  if (endpoint.reconnect <= 0)
+    return NULL;
+  endpoint.pid = self->status.pid;
+  self->endpoint.free_data = NULL;
+  return start_link(&endpoint, plan, self->recorder, self);
 }
 
 void
@@ -437,8 +430,10 @@ ds_link_free(DsLink *self)
 {
   g_cancellable_cancel(self->cancellable);
   g_thread_join(self->reader);
-  g_thread_pool_set_max_threads(self->writer, 1, NULL);
-  g_thread_pool_free(self->writer, FALSE, TRUE);
+  g_async_queue_push(self->commands, g_bytes_new(NULL, 0));
+  if (self->writer)
+    g_thread_join(self->writer);
+  g_async_queue_unref(self->commands);
   g_clear_object(&self->stream);
   if (self->endpoint.free_data)
     self->endpoint.free_data(self->endpoint.data);

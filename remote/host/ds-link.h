@@ -2,23 +2,9 @@
  * stream and appends it to a session as one run. */
 #pragma once
 
-#include "model/ds-recorder.h"
-#include "model/ds-target.h"
-#include "remote/wire/ds-wire.h"
+#include "remote/host/machine/ds-handshake.h"
 
 G_BEGIN_DECLS
-
-/* All that a transport supplies. Runs in the link's thread, and may block. */
-typedef GIOStream *(*DsLinkOpen)(gpointer data, char token[DS_WIRE_TOKEN_SIZE],
-                                 GCancellable *cancellable, GError **error);
-
-typedef struct {
-  const char *target; /* as the run records it */
-  int pid;            /* the process that must answer; 0 for any */
-  DsLinkOpen open;
-  gpointer data;
-  GDestroyNotify free_data;
-} DsEndpoint;
 
 typedef struct {
   int pid;
@@ -27,6 +13,7 @@ typedef struct {
   guint64 frames;
   gint64 last_heard; /* monotonic; 0 until the stream is open */
   gboolean capturing;
+  gboolean can_be_lost; /* its endpoint has a timeout */
   guint requests_done;
   gboolean closed;
   /* Once closed; the link owns them. */
@@ -39,6 +26,10 @@ typedef struct _DsLink DsLink;
 
 /* Sends the plan, but for its time limit, as soon as the agent accepts. */
 DsLink *ds_link_new(const DsEndpoint *endpoint, const DsTargetPlan *plan, DsRecorder *recorder);
+
+/* For a link that was cut: a new one to the same process, which takes over the endpoint and keeps
+ * trying. NULL if the endpoint is not to be tried again. */
+DsLink *ds_link_resume(DsLink *self, const DsTargetPlan *plan);
 void ds_link_free(DsLink *self);
 
 DsLinkStatus ds_link_get_status(DsLink *self);
@@ -55,10 +46,5 @@ void ds_link_control(DsLink *self, GBytes *command);
 
 /* Hangs up: after the capture in progress, or `at_once`. */
 void ds_link_stop(DsLink *self, gboolean at_once);
-
-/* Blocks for the agent's answer. FALSE only if the stream fails: the verdict is `welcome->status`.
- */
-gboolean ds_link_handshake(GIOStream *stream, DsWirePurpose purpose, const char *token,
-                           DsWireWelcome *welcome, GCancellable *cancellable, GError **error);
 
 G_END_DECLS

@@ -14,6 +14,7 @@
 #define HANDSHAKE_TIMEOUT SECONDS(20)
 #define LIMIT_GRACE SECONDS(5)    /* for other processes, once one is at the frame limit */
 #define STALL_TIMEOUT SECONDS(10) /* for a silent capture, once the recording is to stop */
+#define LOSS_GRACE SECONDS(1)     /* before a cut is taken for a lost link, and not a crash */
 #define KILL_TIMEOUT SECONDS(3)
 
 typedef struct {
@@ -22,6 +23,9 @@ typedef struct {
   guint requests; /* the value of `requests_done` at which no capture is due */
   gint64 attached;
   gboolean warned;
+  guint64 frame_limit;
+  guint lost_run; /* the run that was cut, if this link takes its place */
+  gint64 lost;
 } Process;
 
 typedef struct {
@@ -38,7 +42,7 @@ typedef struct {
   guint last_run;
   guint64 most_frames;
   GError *link_error, *refusal, *incomplete;
-  gboolean cut, warned;
+  gboolean cut, lost, warned;
 
   gint64 started, deadline; /* monotonic, as are all times here; 0 for never */
   gint64 limit_reached, stop_asked, links_closed;
@@ -132,6 +136,7 @@ ds_live_target_attach(DsLiveTarget *self, const DsEndpoint *endpoint)
   plan.controls = priv->controls;
   for (guint i = 0; i < plan.n_captures; i++)
     process->requests += plan.captures[i].frame == 0;
+  process->frame_limit = plan.frame_limit;
   process->link = ds_link_new(endpoint, &plan, priv->recorder);
   g_ptr_array_add(priv->processes, process);
   g_array_set_size(priv->planned, priv->missed->len);
@@ -156,6 +161,24 @@ keep_first(GError **kept, const GError *error)
     *kept = g_error_copy(error);
 }
 
+void
+ds_live_target_fail(DsLiveTarget *self, const GError *error)
+{
+  keep_first(&private_of(self)->link_error, error);
+  stop(private_of(self), DS_PROGRAM_ASK_TO_END);
+}
+
+void
+ds_live_target_restart_wait(DsLiveTarget *self)
+{
+  DsLiveTargetPrivate *priv = private_of(self);
+
+  priv->started = g_get_monotonic_time();
+  /* The limit counts from the first attach; this one is for a program that never gets there. */
+  if (priv->plan.time_limit > 0)
+    priv->deadline = priv->started + MAX(SECONDS(priv->plan.time_limit), 2 * PATIENCE);
+}
+
 static void
 greet(DsLiveTarget *self, Process *process, gint64 now)
 {
@@ -171,6 +194,63 @@ greet(DsLiveTarget *self, Process *process, gint64 now)
     g_free(priv->name);
     priv->name = g_utf8_make_valid(process->status.name, -1);
   }
+  if (process->lost_run) {
+    priv->lost = TRUE;
+    process->warned = FALSE;
+    ds_live_target_notify(
+        self, _("The link to “%s” was lost and is restored; the session continues with run %u"),
+        priv->name, process->status.run);
+  }
+}
+
+static void
+note_cut(DsLiveTargetPrivate *priv, guint run)
+{
+  priv->cut = TRUE;
+  ds_recorder_log(priv->recorder, run, "error", "host",
+                  _("The process crashed, was killed or lost its link"));
+}
+
+/* The agent numbers frames afresh for each link, so captures of numbered frames are not asked for
+ * again: they would be of other frames. */
+static gboolean
+resume(DsLiveTarget *self, const Process *cut, gint64 now)
+{
+  DsLiveTargetPrivate *priv = private_of(self);
+  DsTargetPlan plan = priv->plan;
+
+  if (priv->stop_asked)
+    return FALSE;
+  plan.controls = priv->controls;
+  if (cut->frame_limit)
+    plan.frame_limit = cut->frame_limit - MIN(cut->status.frames, cut->frame_limit - 1);
+  Process next = {.link = ds_link_resume(cut->link, &plan),
+                  .frame_limit = plan.frame_limit,
+                  .lost_run = cut->status.run,
+                  .lost = now};
+  if (next.link)
+    g_ptr_array_add(priv->processes, g_memdup2(&next, sizeof next));
+  return next.link != NULL;
+}
+
+static void
+give_up_resuming(DsLiveTarget *self, const Process *process)
+{
+  DsLiveTargetPrivate *priv = private_of(self);
+  const GError *cause = process->status.error;
+  gboolean stopped = g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+
+  if (g_error_matches(cause, DS_ERROR, DS_ERROR_NOT_FOUND)) {
+    note_cut(priv, process->lost_run);
+    return;
+  }
+  priv->lost = TRUE;
+  if (stopped && priv->fate == DS_PROGRAM_LEAVE)
+    return;
+  g_autoptr(GError) error =
+      g_error_new(DS_ERROR, DS_ERROR_FAILED, _("The link to “%s” was lost, and not restored: %s"),
+                  priv->name, stopped ? _("The recording was stopped") : cause->message);
+  ds_live_target_fail(self, error);
 }
 
 static void
@@ -179,9 +259,13 @@ take_results(DsLiveTarget *self, const Process *process, gint64 now)
   DsLiveTargetPrivate *priv = private_of(self);
   const DsLinkStatus *status = &process->status;
 
+  if (process->lost_run && !status->run) {
+    give_up_resuming(self, process);
+    return;
+  }
   priv->most_frames = MAX(priv->most_frames, status->frames);
   keep_first(&priv->incomplete, status->incomplete);
-  for (guint i = 0; i < priv->missed->len; i++) {
+  for (guint i = 0; i < priv->missed->len && !process->lost_run; i++) {
     guint64 *missed = &g_array_index(priv->missed, guint64, i);
     guint64 frame = ds_link_find_missed_frame(process->link,
                                               &g_array_index(priv->planned, DsCaptureRequest, i));
@@ -190,11 +274,8 @@ take_results(DsLiveTarget *self, const Process *process, gint64 now)
 
   if (g_strcmp0(status->ending, "limit") == 0 && !priv->limit_reached)
     priv->limit_reached = now;
-  if (g_strcmp0(status->ending, "cut") == 0) {
-    priv->cut = TRUE;
-    ds_recorder_log(priv->recorder, status->run, "error", "host",
-                    _("The process crashed, was killed or lost its link"));
-  }
+  if (g_strcmp0(status->ending, "cut") == 0 && !resume(self, process, now))
+    note_cut(priv, status->run);
 
   /* One process of a launch may be gone before it is reached, and the others still matter. */
   if (status->error && !status->run &&
@@ -205,8 +286,7 @@ take_results(DsLiveTarget *self, const Process *process, gint64 now)
     if (is_launched(DS_TARGET(self)) && !priv->stop_asked)
       ds_live_target_notify(self, "%s", status->error->message);
   } else if (status->error) {
-    keep_first(&priv->link_error, status->error);
-    stop(priv, DS_PROGRAM_ASK_TO_END);
+    ds_live_target_fail(self, status->error);
   }
 }
 
@@ -216,7 +296,12 @@ supervise(DsLiveTarget *self, Process *process, gint64 now)
   DsLiveTargetPrivate *priv = private_of(self);
   const DsLinkStatus *status = &process->status;
 
-  if (!status->run && status->last_heard && now - status->last_heard > HANDSHAKE_TIMEOUT)
+  if (process->lost_run && !status->run && !process->warned && now - process->lost > LOSS_GRACE) {
+    process->warned = TRUE;
+    ds_live_target_notify(self, _("The link to “%s” is lost; reconnecting"), priv->name);
+  }
+  if (!status->run && !status->can_be_lost && status->last_heard &&
+      now - status->last_heard > HANDSHAKE_TIMEOUT)
     ds_link_stop(process->link, TRUE);
   if (priv->stop_asked &&
       (priv->hurry || now - MAX(status->last_heard, priv->stop_asked) > STALL_TIMEOUT))
@@ -283,6 +368,12 @@ keep_watch(DsLiveTarget *self, gint64 now)
 static void
 explain_missed_frame(const DsLiveTargetPrivate *priv, guint64 frame, GError **error)
 {
+  if (priv->lost) {
+    g_set_error(error, DS_ERROR, DS_ERROR_NO_FRAME,
+                _("The link to “%s” was lost before frame %llu was captured"), priv->name,
+                (unsigned long long)frame);
+    return;
+  }
   g_autofree char *cause =
       g_strdup_printf(priv->ended_by_itself
                           ? ngettext("“%s” ended after %llu frame, before frame %llu was captured",
@@ -328,7 +419,9 @@ give_verdict(DsLiveTarget *self, GError **error)
   }
   if (priv->missed->len > 0 && !*error && priv->incomplete)
     g_set_error(error, DS_ERROR, DS_ERROR_INCOMPLETE,
-                priv->cut ? _("A process crashed or was killed. %s") : "%s",
+                priv->cut    ? _("A process crashed or was killed. %s")
+                : priv->lost ? _("The link was lost. %s")
+                             : "%s",
                 priv->incomplete->message);
   for (guint i = 0; i < priv->missed->len && !*error; i++)
     if (g_array_index(priv->missed, guint64, i))
@@ -436,7 +529,6 @@ ds_live_target_start(DsLiveTarget *self, const char *name, const DsTargetPlan *p
 
   priv->name = g_utf8_make_valid(name, -1);
   priv->recorder = g_object_ref(recorder);
-  priv->started = g_get_monotonic_time();
   if (plan) {
     priv->plan = (DsTargetPlan){.frame_limit = plan->frame_limit, .time_limit = plan->time_limit};
     configure(DS_TARGET(self), &plan->config);
@@ -451,9 +543,7 @@ ds_live_target_start(DsLiveTarget *self, const char *name, const DsTargetPlan *p
     g_array_append_val(priv->missed, frame);
   }
 
-  /* The limit counts from the first attach; this one is for a program that never gets there. */
-  if (priv->plan.time_limit > 0)
-    priv->deadline = priv->started + MAX(SECONDS(priv->plan.time_limit), 2 * PATIENCE);
+  ds_live_target_restart_wait(self);
   g_timeout_add_full(G_PRIORITY_DEFAULT, TICK_MS, tick, g_object_ref(self), g_object_unref);
 }
 

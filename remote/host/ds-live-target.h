@@ -35,6 +35,12 @@ void ds_live_target_start(DsLiveTarget *self, const char *name, const DsTargetPl
 /* Opens a link, which takes over the endpoint's data. */
 void ds_live_target_attach(DsLiveTarget *self, const DsEndpoint *endpoint);
 
+/* Ends the target with this verdict, and the program if it was launched. */
+void ds_live_target_fail(DsLiveTarget *self, const GError *error);
+
+/* For a launch that takes time to prepare: the waiting for the program starts again from now. */
+void ds_live_target_restart_wait(DsLiveTarget *self);
+
 /* Emits "notice", with a copy in the log of the latest run. */
 void ds_live_target_notify(DsLiveTarget *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

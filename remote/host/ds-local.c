@@ -41,7 +41,7 @@ ds_local_read_registry(const char *folder)
   return entries;
 }
 
-static GIOStream *
+static GSocketConnection *
 connect_to(const DsRegistryEntry *entry, guint timeout, GCancellable *cancellable, GError **error)
 {
   g_autoptr(GInetAddress) listening = g_inet_address_new_from_string(entry->address);
@@ -59,7 +59,7 @@ connect_to(const DsRegistryEntry *entry, guint timeout, GCancellable *cancellabl
     g_prefix_error(error, _("Cannot reach the agent in process %d: "), entry->pid);
     return NULL;
   }
-  return G_IO_STREAM(g_socket_connection_factory_create_connection(socket));
+  return g_socket_connection_factory_create_connection(socket);
 }
 
 static GIOStream *
@@ -67,14 +67,14 @@ open_entry(gpointer data, char token[DS_WIRE_TOKEN_SIZE], GCancellable *cancella
 {
   const DsRegistryEntry *entry = data;
   g_strlcpy(token, entry->token, DS_WIRE_TOKEN_SIZE);
-  return connect_to(entry, 0, cancellable, error);
+  return G_IO_STREAM(connect_to(entry, 0, cancellable, error));
 }
 
 void
 ds_local_attach_entry(DsLiveTarget *target, const DsRegistryEntry *entry)
 {
   ds_live_target_attach(target, &(DsEndpoint){"local", entry->pid, open_entry,
-                                              g_memdup2(entry, sizeof *entry), g_free});
+                                              g_memdup2(entry, sizeof *entry), g_free, 0, 0});
 }
 
 /* An agent listens only from when its program first makes a context current. */
@@ -124,31 +124,19 @@ ds_local_attach(int pid, const DsTargetPlan *plan, DsRecorder *recorder, GError 
   g_autofree char *name = listed ? g_strdup(entry.name) : g_strdup_printf(_("process %d"), pid);
   DsLiveTarget *target = g_object_new(DS_TYPE_LIVE_TARGET, NULL);
   ds_live_target_start(target, name, plan, recorder);
-  ds_live_target_attach(target, &(DsEndpoint){"local", pid, open_pid, GINT_TO_POINTER(pid), NULL});
+  ds_live_target_attach(target,
+                        &(DsEndpoint){"local", pid, open_pid, GINT_TO_POINTER(pid), NULL, 0, 0});
   return DS_TARGET(target);
 }
 
 static DsProgram *
 probe(const DsRegistryEntry *entry, GCancellable *cancellable)
 {
-  g_autoptr(GIOStream) stream = ds_process_is_alive(entry->pid)
-                                    ? connect_to(entry, PROBE_TIMEOUT_SECONDS, cancellable, NULL)
-                                    : NULL;
-  DsWireWelcome welcome;
-
-  if (!stream ||
-      !ds_link_handshake(stream, DS_WIRE_PROBE, entry->token, &welcome, cancellable, NULL) ||
-      welcome.status == DS_WIRE_NOT_DRAWSCOPE || (int)welcome.pid != entry->pid)
-    return NULL;
-  DsProgram *program = g_new(DsProgram, 1);
-  *program = (DsProgram){entry->pid,
-                         entry->port,
-                         g_utf8_make_valid(welcome.name, -1),
-                         g_strdup(""),
-                         welcome.status == DS_WIRE_BUSY,
-                         welcome.status == DS_WIRE_FORBIDDEN,
-                         NULL};
-  return program;
+  g_autoptr(GSocketConnection) stream =
+      ds_process_is_alive(entry->pid) ? connect_to(entry, PROBE_TIMEOUT_SECONDS, cancellable, NULL)
+                                      : NULL;
+  return stream ? ds_agent_probe_entry(stream, entry, PROBE_TIMEOUT_SECONDS, cancellable, NULL)
+                : NULL;
 }
 
 GPtrArray *

@@ -5,7 +5,7 @@
 
 static const char magic[8] = {'D', 'R', 'A', 'W', 'S', 'C', 'O', 'P'};
 
-_Static_assert(sizeof(DsWireHello) == 144 && sizeof(DsWireWelcome) == 84, "no padding");
+_Static_assert(sizeof(DsWireHello) == 152 && sizeof(DsWireWelcome) == 116, "no padding");
 
 bool
 ds_wire_hello_init(DsWireHello *hello, DsWirePurpose purpose, const char *token)
@@ -45,6 +45,7 @@ DsWireStatus
 ds_wire_welcome_check(DsWireWelcome *welcome)
 {
   welcome->name[sizeof welcome->name - 1] = '\0';
+  welcome->api[sizeof welcome->api - 1] = '\0';
   if (memcmp(welcome->magic, magic, sizeof magic) != 0)
     return DS_WIRE_NOT_DRAWSCOPE;
   if (welcome->version != DS_WIRE_VERSION)

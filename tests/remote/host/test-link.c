@@ -55,8 +55,9 @@ connect_peer(Peer *peer, Fixture *f, const DsTargetPlan *plan)
   *peer = (Peer){.fd = fds[0], .target = DS_TARGET(target)};
   g_signal_connect_swapped(target, "ended", G_CALLBACK(on_ended), peer);
   ds_live_target_start(target, "peer", plan, f->recorder);
-  ds_live_target_attach(target, &(DsEndpoint){"test", 42, open_socket,
-                                              g_socket_new_from_fd(fds[1], NULL), g_object_unref});
+  ds_live_target_attach(target,
+                        &(DsEndpoint){"test", 42, open_socket, g_socket_new_from_fd(fds[1], NULL),
+                                      g_object_unref, 0, 0});
   receive(peer, &hello, sizeof hello);
   g_assert_cmpint(ds_wire_hello_check(&hello, "secret"), ==, DS_WIRE_ACCEPTED);
 }
