@@ -1,7 +1,5 @@
 /* drawscope-cli ps */
-#include "app/cli/ds-cli.h"
-
-#include "remote/host/ds-local.h"
+#include "app/cli/ds-cli-target.h"
 
 static void
 print_json(GPtrArray *programs)
@@ -15,8 +13,10 @@ print_json(GPtrArray *programs)
     ds_json_int(json, "pid", program->pid);
     ds_json_string(json, "name", program->name);
     ds_json_int(json, "port", program->port);
+    ds_json_string(json, "api", *program->api ? program->api : NULL);
     ds_json_boolean(json, "busy", program->busy);
     ds_json_boolean(json, "forbidden", program->forbidden);
+    ds_json_string(json, "problem", program->problem);
     json_builder_end_object(json);
   }
   ds_json_print(json_builder_end_array(json));
@@ -25,17 +25,20 @@ print_json(GPtrArray *programs)
 static void
 print_table(GPtrArray *programs)
 {
-  g_autoptr(DsTable) table = ds_table_new(_(">PID"), _(">Port"), _("Name"), _("State"), NULL);
+  g_autoptr(DsTable) table =
+      ds_table_new(_(">PID"), _(">Port"), _("Name"), _("API"), _("State"), NULL);
 
   for (guint i = 0; i < programs->len; i++) {
     const DsProgram *program = programs->pdata[i];
     ds_table_add(table, "%d", program->pid);
     ds_table_add(table, "%d", program->port);
     ds_table_add(table, "%s", program->name);
+    ds_table_add(table, "%s", program->api);
     ds_table_add(table, "%s",
-                 program->forbidden ? _("forbids inspection")
-                 : program->busy    ? _("attached")
-                                    : _("ready"));
+                 program->problem     ? program->problem
+                 : program->forbidden ? _("forbids inspection")
+                 : program->busy      ? _("attached")
+                                      : _("ready"));
   }
   ds_table_print(table);
 }
@@ -43,9 +46,15 @@ print_table(GPtrArray *programs)
 DsExit
 ds_cli_ps(DsCli *cli, GError **error)
 {
-  if (!ds_cli_parse(cli, NULL, 0, 1, error) || !ds_cli_parse_target(cli->arguments[0], error))
+  g_auto(DsTargetOptions) options = {0};
+  const GOptionEntry entries[] = {DS_MACHINE_OPTION_ENTRIES(options), G_OPTION_ENTRY_NULL};
+
+  if (!ds_cli_parse(cli, entries, 0, 1, error))
     return DS_EXIT_ERROR;
-  g_autoptr(GPtrArray) programs = ds_local_list_programs(NULL, error);
+  options.target = g_strdup(cli->arguments[0]);
+  if (!ds_target_options_reach(&options, error))
+    return DS_EXIT_ERROR;
+  g_autoptr(GPtrArray) programs = ds_machine_list_programs(options.machine, NULL, error);
   if (!programs)
     return DS_EXIT_ERROR;
 

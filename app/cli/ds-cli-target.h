@@ -46,6 +46,9 @@ gboolean ds_target_options_reach(DsTargetOptions *options, GError **error);
  * machine, neither stands for its only program. */
 gboolean ds_target_options_connect(DsTargetOptions *options, const DsCli *cli, GError **error);
 
+/* More NAME=VALUE for a launch, or NULL. */
+void ds_target_options_add_environment(DsTargetOptions *options, GStrv environment);
+
 /* Launches or attaches. */
 DsTarget *ds_target_options_start(const DsTargetOptions *options, const DsCli *cli,
                                   const DsTargetPlan *plan, DsRecorder *recorder, GError **error);

@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <time.h>
 
@@ -280,6 +281,29 @@ ds_outbox_drain(void)
   bool drained = wait_for(0);
   pthread_mutex_unlock(&outbox.lock);
   return drained;
+}
+
+static int
+count_undelivered(void)
+{
+  int size = 0;
+  pthread_mutex_lock(&outbox.lock);
+  if (outbox.open && ioctl(outbox.fd, TIOCOUTQ, &size) != 0)
+    size = 0;
+  pthread_mutex_unlock(&outbox.lock);
+  return size;
+}
+
+void
+ds_outbox_deliver(void)
+{
+  int left = ds_outbox_drain() ? count_undelivered() : 0;
+  for (int quiet_ms = 0; left > 0 && quiet_ms < STALL_SECONDS * 1000;) {
+    int before = left;
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    left = count_undelivered();
+    quiet_ms = left < before ? 0 : quiet_ms + 1;
+  }
 }
 
 bool

@@ -36,6 +36,10 @@ void ds_outbox_force(DsRecordType type, const DsBuffer *payload);
 /* Waits until everything has been sent. False if the host has gone or has stalled. */
 bool ds_outbox_drain(void);
 
+/* Also waits until the peer has it all. Once the process has ended, any word from the host would
+ * make the kernel discard the rest. */
+void ds_outbox_deliver(void);
+
 /* The bytes sent since the last CAPTURE_BEGIN was. */
 uint64_t ds_outbox_capture_bytes(void);
 
