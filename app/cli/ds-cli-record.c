@@ -6,8 +6,9 @@
 #include <stdio.h>
 
 #include "app/cli/ds-cli-plan.h"
+#include "app/cli/ds-cli-prompter.h"
+#include "app/cli/ds-cli-target.h"
 #include "model/ds-catalogue.h"
-#include "remote/host/ds-local.h"
 
 #define SUFFIX ".drawscope"
 #define PROGRESS_INTERVAL_MS 200
@@ -20,7 +21,6 @@ typedef struct {
   DsDatabase *database;
 
   gboolean json;
-  GStrv environment; /* borrowed */
   DsTarget *target;
   GMainLoop *loop;
   GError *verdict;
@@ -97,7 +97,7 @@ show_progress(gpointer data)
   g_autoptr(GPtrArray) runs = ds_session_list_runs(DS_SESSION(recording->database), NULL);
   g_autofree char *size = g_format_size(recording->bytes);
 
-  if (recording->mid_line || !runs)
+  if (recording->mid_line || !runs || ds_cli_is_prompting())
     return G_SOURCE_CONTINUE;
   hide_progress(recording);
   if (recording->capture) {
@@ -207,13 +207,11 @@ on_interrupt(gpointer data)
 }
 
 static void
-record(Recording *recording, const DsCli *cli, int pid, const DsTargetPlan *plan)
+record(Recording *recording, const DsCli *cli, const DsTargetOptions *target,
+       const DsTargetPlan *plan)
 {
   g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
   DsRecorder *recorder = DS_RECORDER(recording->database);
-  DsCommandLine command = {.argv = (const char *const *)cli->arguments,
-                           .environment = (const char *const *)recording->environment,
-                           .inherit_stdin = TRUE};
 
   /* These stay for good, so that a late signal cannot interrupt the closing of the file. */
   g_unix_signal_add(SIGINT, on_interrupt, recording);
@@ -222,8 +220,7 @@ record(Recording *recording, const DsCli *cli, int pid, const DsTargetPlan *plan
     g_unix_signal_add(SIGHUP, on_interrupt, recording);
 
   recording->loop = loop;
-  recording->target = pid ? ds_local_attach(pid, plan, recorder, &recording->verdict)
-                          : ds_local_launch(&command, plan, recorder, &recording->verdict);
+  recording->target = ds_target_options_start(target, cli, plan, recorder, &recording->verdict);
   if (!recording->target)
     return;
 
@@ -312,19 +309,16 @@ DsExit
 ds_cli_record(DsCli *cli, GError **error)
 {
   g_auto(DsPlanOptions) options = {0};
-  g_autofree char *path = NULL, *pid_text = NULL, *target = NULL;
+  g_autofree char *path = NULL;
+  g_auto(DsTargetOptions) target = {0};
   gboolean append = FALSE, force = FALSE;
-  guint64 pid = 0;
   DsTargetPlan plan;
   /* clang-format off */
   const GOptionEntry entries[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&path, N_("The session to write"), N_("FILE")},
     {"append", 0, 0, G_OPTION_ARG_NONE, &append, N_("Add to the session if it exists"), NULL},
     {"force", 0, 0, G_OPTION_ARG_NONE, &force, N_("Replace the file if it exists"), NULL},
-    {"pid", 0, 0, G_OPTION_ARG_STRING, (void *)&pid_text,
-     N_("Attach to a program that has the agent, and leave it running"), "PID"},
-    {"target", 0, 0, G_OPTION_ARG_STRING, (void *)&target,
-     N_("Where the program runs: local"), N_("TARGET")},
+    DS_TARGET_OPTION_ENTRIES(target),
     {"frame", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&options.frame,
      N_("Capture these frames, counted from 1"), "N[,N…]"},
     {"burst", 0, 0, G_OPTION_ARG_STRING, (void *)&options.burst,
@@ -357,10 +351,8 @@ ds_cli_record(DsCli *cli, GError **error)
   /* clang-format on */
 
   if (!ds_cli_parse(cli, entries, 0, DS_CLI_PROGRAM, error) ||
-      !ds_cli_parse_target(target, error) ||
-      !ds_cli_parse_number("--pid", pid_text, 1, G_MAXINT, &pid, error) ||
-      !ds_hud_options_apply(&options.hud, pid == 0, error) ||
-      !ds_condition_options_parse(&options.conditions, pid == 0, error) ||
+      !ds_hud_options_apply(&options.hud, cli->n_arguments > 0, error) ||
+      !ds_condition_options_parse(&options.conditions, cli->n_arguments > 0, error) ||
       !ds_edit_options_parse(&options.edits, options.conditions.controls, &options.frame, error) ||
       !ds_plan_options_parse(&options, &plan, error))
     return DS_EXIT_ERROR;
@@ -368,14 +360,14 @@ ds_cli_record(DsCli *cli, GError **error)
     return ds_cli_fail(error, _("Name the session to write with -o FILE"));
   if (append && force)
     return ds_cli_fail(error, _("%s and %s cannot be given together"), "--append", "--force");
-  if ((pid != 0) == (cli->n_arguments > 0))
-    return ds_cli_fail(error, _("Give either a program to launch, after “--”, or --pid"));
+  if (!ds_target_options_connect(&target, cli, error))
+    return DS_EXIT_ERROR;
+  ds_target_options_add_environment(&target, options.conditions.environment);
 
-  g_auto(Recording) recording = {
-      .path = path, .json = cli->json, .environment = options.conditions.environment};
+  g_auto(Recording) recording = {.path = path, .json = cli->json};
   if (!open_output(&recording, append, force, error))
     return DS_EXIT_ERROR;
-  record(&recording, cli, (int)pid, &plan);
+  record(&recording, cli, &target, &plan);
   if (!recording.verdict)
     ds_edit_options_check(&options.edits, DS_SESSION(recording.database), recording.first_run,
                           &recording.verdict);

@@ -87,15 +87,6 @@ ds_cli_parse_choice(const char *option, const char *text, const char *const *cho
   return FALSE;
 }
 
-gboolean
-ds_cli_parse_target(const char *text, GError **error)
-{
-  if (!text || g_str_equal(text, "local"))
-    return TRUE;
-  ds_cli_fail(error, _("The target “%s” is not supported; the only one is “local”"), text);
-  return FALSE;
-}
-
 char *
 ds_cli_escape(const char *text, gboolean multiline)
 {

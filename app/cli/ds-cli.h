@@ -84,9 +84,6 @@ gboolean ds_cli_parse_number(const char *option, const char *text, guint64 min, 
 gboolean ds_cli_parse_choice(const char *option, const char *text, const char *const *choices,
                              GError **error);
 
-/* Checks that `text` is NULL or names a target that can be reached. */
-gboolean ds_cli_parse_target(const char *text, GError **error);
-
 /* Sets a DS_ERROR_INVALID error, and returns DS_EXIT_ERROR. */
 DsExit ds_cli_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

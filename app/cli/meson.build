@@ -27,6 +27,7 @@ cli_sources = files(
   'ds-cli-place.c',
   'ds-cli-plan.c',
   'ds-cli-profile.c',
+  'ds-cli-prompter.c',
   'ds-cli-ps.c',
   'ds-cli-reading.c',
   'ds-cli-record.c',
@@ -37,6 +38,7 @@ cli_sources = files(
   'ds-cli-state.c',
   'ds-cli-statistics.c',
   'ds-cli-table.c',
+  'ds-cli-target.c',
   'ds-cli-why.c',
   'ds-cli.c',
 )

@@ -100,7 +100,7 @@ ds_process_say_goodbye(const char *reason)
   ds_tree_end(&record, group);
   ds_outbox_force(DS_RECORD_GOODBYE, &record);
   ds_buffer_clear(&record);
-  ds_outbox_drain();
+  ds_outbox_deliver();
 }
 
 static void
@@ -185,7 +185,7 @@ ds_process_tend(void)
     snprintf(reason, sizeof reason, "The program crashed: %s.", strsignal(crash_signal));
   ds_capture_salvage(reason, crash_call);
   ds_measure_tend(true);
-  ds_outbox_drain();
+  ds_outbox_deliver();
   crash_reported = true;
 }
 

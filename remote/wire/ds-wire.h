@@ -40,6 +40,8 @@ typedef struct {
   uint32_t version;
   uint32_t purpose;
   char token[DS_WIRE_TOKEN_SIZE];
+  uint32_t timeout; /* seconds of silence after which the agent drops this host; 0 for never */
+  uint32_t link;    /* not 0: this replaces the connection that was made with the same number */
 } DsWireHello;
 
 typedef enum {
@@ -51,13 +53,14 @@ typedef enum {
   DS_WIRE_NOT_DRAWSCOPE = 5,
 } DsWireStatus;
 
-/* `pid` and `name` are given only to a peer that knows the token. */
+/* `pid`, `name` and `api` are given only to a peer that knows the token. */
 typedef struct {
   char magic[8];
   uint32_t version;
   uint32_t status;
   uint32_t pid;
   char name[DS_WIRE_NAME_SIZE];
+  char api[32]; /* such as "OpenGL ES 3.2" */
 } DsWireWelcome;
 
 /* Precedes each message after the handshake. `type` is a DsRecordType. */
@@ -65,6 +68,10 @@ typedef struct {
   uint32_t type;
   uint32_t size;
 } DsWireHeader;
+
+/* An empty message that a host with a timeout sends when it has nothing else to say. The agent
+ * answers each with one of its own. */
+#define DS_WIRE_HEARTBEAT 0
 
 /* False if the token is too long. */
 bool ds_wire_hello_init(DsWireHello *hello, DsWirePurpose purpose, const char *token);
@@ -75,5 +82,5 @@ DsWireStatus ds_wire_hello_check(const DsWireHello *hello, const char *token);
 void ds_wire_welcome_init(DsWireWelcome *welcome, DsWireStatus status, uint32_t pid,
                           const char *name);
 
-/* The host's reading of a welcome. Leaves `name` terminated. */
+/* The host's reading of a welcome. Leaves its text terminated. */
 DsWireStatus ds_wire_welcome_check(DsWireWelcome *welcome);

@@ -1,5 +1,6 @@
 #include "remote/agent/link/ds-listener.h"
 
+#include "remote/agent/ds-context.h"
 #include "remote/agent/ds-process.h"
 #include "remote/agent/link/ds-commands.h"
 #include "remote/agent/link/ds-door.h"
@@ -18,7 +19,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define MAX_VISITORS 8
+#define MAX_VISITORS 32
 #define HANDSHAKE_SECONDS 10
 #define MAX_COMMAND_SIZE ((uint32_t)4 << 20)
 #define POLL_MS 200
@@ -42,6 +43,8 @@ static struct pollfd fds[N_FDS];
 static Visitor visitors[MAX_VISITORS];
 static DsRegistryEntry entry;
 static DsBuffer inbox;
+static uint32_t host_link, host_timeout; /* from its hello */
+static double host_silence;
 static bool running;
 static atomic_bool forbidden, refused, hang_up;
 
@@ -72,13 +75,17 @@ read_commands(void)
     return;
   ds_buffer_append(&inbox, chunk, (size_t)DS_MAX(size, 0));
 
+  host_silence = 0;
   bool sound = size > 0 && !inbox.failed;
   while (sound && inbox.length >= sizeof header) {
     memcpy(&header, inbox.data, sizeof header);
     sound = header.size <= MAX_COMMAND_SIZE;
     if (!sound || inbox.length < sizeof header + header.size)
       break;
-    ds_commands_run(header.type, inbox.data + sizeof header, header.size);
+    if (header.type == DS_WIRE_HEARTBEAT)
+      ds_outbox_post((DsRecordType)DS_WIRE_HEARTBEAT, &(DsBuffer){0});
+    else
+      ds_commands_run(header.type, inbox.data + sizeof header, header.size);
     inbox.length -= sizeof header + header.size;
     memmove(inbox.data, inbox.data + sizeof header + header.size, inbox.length);
   }
@@ -87,16 +94,31 @@ read_commands(void)
 }
 
 static void
+name_api(char *text, size_t size)
+{
+  ds_contexts_lock();
+  for (const DsContext *context = ds_contexts(); context; context = context->next)
+    if (context->record.length && (context->is_current || !*text))
+      snprintf(text, size, "%s %d.%d", context->gl.es ? "OpenGL ES" : "OpenGL",
+               (int)context->gl.version / 10 % 10, (int)context->gl.version % 10);
+  ds_contexts_unlock();
+}
+
+static void
 answer(size_t slot, const DsWireHello *hello)
 {
   DsWireWelcome welcome;
   DsWireStatus status = ds_wire_hello_check(hello, entry.token);
+  if (status == DS_WIRE_ACCEPTED && fds[HOST].fd >= 0 && hello->link && hello->link == host_link)
+    drop_host();
   if (status == DS_WIRE_ACCEPTED && forbidden)
     status = DS_WIRE_FORBIDDEN;
   else if (status == DS_WIRE_ACCEPTED && fds[HOST].fd >= 0)
     status = DS_WIRE_BUSY;
 
   ds_wire_welcome_init(&welcome, status, (uint32_t)entry.pid, entry.name);
+  if (welcome.pid)
+    name_api(welcome.api, sizeof welcome.api);
   bool sent =
       status != DS_WIRE_NOT_DRAWSCOPE &&
       send(fds[slot].fd, &welcome, sizeof welcome, MSG_NOSIGNAL | MSG_DONTWAIT) == sizeof welcome;
@@ -113,6 +135,9 @@ answer(size_t slot, const DsWireHello *hello)
   setsockopt(fds[slot].fd, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);
   fds[HOST].fd = fds[slot].fd;
   fds[slot].fd = -1;
+  host_link = hello->link;
+  host_timeout = hello->timeout;
+  host_silence = 0;
   ds_commands_host_arrived();
 }
 
@@ -168,8 +193,12 @@ run_listener(void *unused)
     bool idle = true;
     for (size_t slot = HOST; slot < N_FDS; slot++)
       idle &= fds[slot].fd < 0;
+    double before = ds_now();
     if (poll(fds, N_FDS, idle ? -1 : POLL_MS) < 0)
       continue;
+    /* Time for which this process was stopped is not the host's silence. */
+    double waited = ds_now() - before;
+    host_silence += DS_MIN(waited, POLL_MS / 1000.0);
     for (size_t slot = 0; slot < HOST; slot++)
       if (fds[slot].revents & POLLNVAL) /* the program closed it */
         fds[slot] = (struct pollfd){.fd = -1};
@@ -178,7 +207,8 @@ run_listener(void *unused)
       eventfd_read(fds[WAKE].fd, &wakes);
     if (fds[HOST].fd >= 0 && fds[HOST].revents)
       read_commands();
-    if (fds[HOST].fd >= 0 && (!ds_outbox_is_open() || hang_up))
+    if (fds[HOST].fd >= 0 &&
+        (!ds_outbox_is_open() || hang_up || (host_timeout && host_silence > host_timeout)))
       drop_host();
     for (size_t slot = FIRST_VISITOR; slot < N_FDS; slot++)
       if (fds[slot].fd >= 0)
