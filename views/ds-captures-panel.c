@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/conditions/ds-conditions.h"
 #include "model/ds-selection.h"
 #include "model/ds-session.h"
 #include "model/ds-worker.h"
@@ -30,6 +31,7 @@ typedef struct {
 typedef struct {
   DsCaptureInfo *info;
   GdkTexture *thumbnail; /* may be NULL */
+  char *conditions;      /* likewise */
 } Entry;
 
 static void
@@ -49,6 +51,7 @@ entry_clear(gpointer data)
 
   ds_capture_info_free(entry->info);
   g_clear_object(&entry->thumbnail);
+  g_free(entry->conditions);
 }
 
 static GdkTexture *
@@ -69,9 +72,11 @@ read_entries(gpointer data, GCancellable *cancellable, GError **error)
 {
   Request *request = data;
   g_autoptr(GPtrArray) captures = ds_session_list_captures(request->session, error);
+  g_autoptr(DsConditionHistory) history =
+      captures != NULL ? ds_condition_history_read(request->session, error) : NULL;
   GArray *entries;
 
-  if (captures == NULL)
+  if (history == NULL)
     return NULL;
   entries = g_array_new(FALSE, FALSE, sizeof(Entry));
   g_array_set_clear_func(entries, entry_clear);
@@ -79,8 +84,10 @@ read_entries(gpointer data, GCancellable *cancellable, GError **error)
     const DsCaptureInfo *info = captures->pdata[i];
 
     if (!info->live && !g_hash_table_contains(request->known, GUINT_TO_POINTER(info->number))) {
+      DsConditions conditions = ds_condition_history_get_for_capture(history, info);
       Entry entry = {g_ptr_array_steal_index(captures, i),
-                     read_thumbnail(request->session, info->number)};
+                     read_thumbnail(request->session, info->number),
+                     ds_conditions_summarize(&conditions)};
 
       g_array_append_val(entries, entry);
     }
@@ -127,6 +134,8 @@ create_row(const Entry *entry)
   g_object_set(gtk_builder_get_object(builder, "contents"), "label", contents, NULL);
   g_object_set(gtk_builder_get_object(builder, "limits"), "label", limits, "visible",
                limits != NULL, "tooltip-text", info->reason, NULL);
+  g_object_set(gtk_builder_get_object(builder, "conditions"), "label", entry->conditions, "visible",
+               entry->conditions != NULL, "tooltip-text", entry->conditions, NULL);
   if (!info->complete)
     gtk_widget_add_css_class(GTK_WIDGET(gtk_builder_get_object(builder, "limits")), "warning");
   gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);

@@ -4,6 +4,8 @@
 
 #define LINE_WIDTH 1.5
 #define DOT_RADIUS 3.5F
+#define SPELL_COLOR 0xc061cb
+#define LEAST_LABEL_WIDTH 40
 
 /* A scrolling graph slides the picture that it has, and draws a new one only for new points. */
 typedef struct {
@@ -207,14 +209,45 @@ draw_flag(GtkWidget *chart, GtkSnapshot *snapshot, const DsChartView *view, cons
   return x + width;
 }
 
+/* Tints the frames that an experiment or the clock has affected, and names what did. */
+static void
+draw_spell(GtkWidget *chart, GtkSnapshot *snapshot, const DsChartView *view, const DsSpell *spell)
+{
+  GdkRGBA color = ds_color_from_rgb(SPELL_COLOR), tint = color;
+  float left = (float)round(ds_chart_view_get_x(view, MAX(spell->from, view->from)));
+  float width = (float)round(ds_chart_view_get_x(view, MIN(spell->to, view->to))) - left;
+
+  if (spell->summary == NULL || !(width > 0))
+    return;
+  tint.alpha = 0.12F;
+  gtk_snapshot_append_color(
+      snapshot, &tint,
+      &GRAPHENE_RECT_INIT(left, view->plot.origin.y, width, view->plot.size.height));
+  if (width < LEAST_LABEL_WIDTH)
+    return;
+
+  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(chart, spell->summary);
+  pango_layout_set_width(layout, (int)(width - 8) * PANGO_SCALE);
+  pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
+  gtk_snapshot_save(snapshot);
+  gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(left + 5, view->plot.origin.y + 1));
+  gtk_snapshot_append_layout(snapshot, layout, &color);
+  gtk_snapshot_restore(snapshot);
+}
+
 static void
 snapshot_marks(DsChartLayer *layer, GtkWidget *chart, GtkSnapshot *snapshot,
                const DsChartView *view)
 {
-  static const guint32 colors[DS_N_MARK_KINDS] = {
-      [DS_MARK_CAPTURE] = 0x1c71d8, [DS_MARK_NOTE] = 0xe5a50a, [DS_MARK_HITCH] = 0xe01b24};
+  static const guint32 colors[DS_N_MARK_KINDS] = {[DS_MARK_CAPTURE] = 0x1c71d8,
+                                                  [DS_MARK_CONDITIONS] = SPELL_COLOR,
+                                                  [DS_MARK_NOTE] = 0xe5a50a,
+                                                  [DS_MARK_HITCH] = 0xe01b24};
   const DsMarks *marks = ds_dashboard_get_marks(((MarksLayer *)layer)->dashboard);
   float taken[DS_N_MARK_KINDS] = {0};
+
+  for (guint i = 0; marks != NULL && i < marks->spells->len; i++)
+    draw_spell(chart, snapshot, view, &g_array_index(marks->spells, DsSpell, i));
 
   /* Kind by kind, so that captures end up on top. */
   for (int kind = DS_N_MARK_KINDS - 1; marks != NULL && kind >= 0; kind--) {

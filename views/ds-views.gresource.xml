@@ -2,6 +2,9 @@
 <gresources>
   <gresource prefix="/org/drawscope/views">
     <file>css/common.css</file>
+    <file>conditions/ds-experiments-panel.ui</file>
+    <file>conditions/ds-time-bar.ui</file>
+    <file>css/conditions.css</file>
     <file>css/frame.css</file>
     <file>css/inspectors.css</file>
     <file>css/profile.css</file>
@@ -50,6 +53,7 @@
     <file alias="ds-counters-symbolic.svg">icons/ds-counters-symbolic.svg</file>
     <file alias="ds-diagnosis-symbolic.svg">icons/ds-diagnosis-symbolic.svg</file>
     <file alias="ds-events-symbolic.svg">icons/ds-events-symbolic.svg</file>
+    <file alias="ds-experiment-symbolic.svg">icons/ds-experiment-symbolic.svg</file>
     <file alias="ds-geometry-symbolic.svg">icons/ds-geometry-symbolic.svg</file>
     <file alias="ds-histogram-symbolic.svg">icons/ds-histogram-symbolic.svg</file>
     <file alias="ds-history-symbolic.svg">icons/ds-history-symbolic.svg</file>

@@ -6,7 +6,8 @@
 G_BEGIN_DECLS
 
 typedef struct {
-  char *fixed_step; /* as given */
+  GStrv experiments; /* as given */
+  char *fixed_step;
 
   /* What ds_condition_options_parse() makes of them. */
   GPtrArray *controls; /* for a DsTargetPlan */
@@ -15,6 +16,8 @@ typedef struct {
 
 /* clang-format off */
 #define DS_CONDITION_OPTION_ENTRIES(options) \
+  {"experiment", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&(options).experiments, \
+   N_("Run these experiments; “experiments” lists them"), N_("NAME[=VALUE]")}, \
   {"fixed-step", 0, 0, G_OPTION_ARG_STRING, (void *)&(options).fixed_step, \
    N_("Let exactly MS milliseconds pass in each frame, so that every run is the same"), "MS"}
 /* clang-format on */

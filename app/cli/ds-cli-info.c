@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "model/conditions/ds-conditions.h"
+
 static const char *
 text_of(DsValue *record, const char *field)
 {
@@ -109,8 +111,26 @@ add_run(JsonBuilder *json, const DsRunInfo *run)
 }
 
 static void
-add_capture(JsonBuilder *json, const DsCaptureInfo *capture)
+add_changes(JsonBuilder *json, const DsConditionHistory *history, guint run)
 {
+  g_autoptr(GArray) changes = ds_condition_history_list_changes(history, run);
+
+  ds_json_begin_array(json, "conditions");
+  for (guint i = 0; i < changes->len; i++) {
+    const DsConditions *change = &g_array_index(changes, DsConditions, i);
+    ds_json_begin_object(json, NULL);
+    ds_json_int(json, "frame", (gint64)change->frame);
+    ds_conditions_add_json(change, json);
+    json_builder_end_object(json);
+  }
+  json_builder_end_array(json);
+}
+
+static void
+add_capture(JsonBuilder *json, const DsCaptureInfo *capture, const DsConditionHistory *history)
+{
+  DsConditions conditions = ds_condition_history_get_for_capture(history, capture);
+
   ds_json_begin_object(json, NULL);
   ds_json_int(json, "capture", capture->number);
   ds_json_int(json, "frame", (gint64)capture->frame);
@@ -124,6 +144,7 @@ add_capture(JsonBuilder *json, const DsCaptureInfo *capture)
   ds_json_int(json, "bytes", (gint64)capture->bytes);
   ds_json_string(json, "reason", capture->reason);
   ds_json_string(json, "last_call", capture->last_call);
+  ds_conditions_add_json(&conditions, json);
   ds_json_begin_array(json, "notices");
   for (char **notice = capture->notices; *notice; notice++)
     ds_json_string(json, NULL, *notice);
@@ -137,9 +158,11 @@ add_summary(JsonBuilder *json, DsDatabase *database, guint first_run, gboolean w
   DsSession *session = DS_SESSION(database);
   g_autoptr(GPtrArray) runs = ds_session_list_runs(session, error);
   g_autoptr(GPtrArray) captures = runs ? ds_session_list_captures(session, error) : NULL;
+  g_autoptr(DsConditionHistory) history =
+      captures ? ds_condition_history_read(session, error) : NULL;
   guint64 frames = 0;
 
-  if (!captures)
+  if (!history)
     return FALSE;
   for (guint i = first_run - 1; i < runs->len; i++)
     frames += ((const DsRunInfo *)runs->pdata[i])->frames;
@@ -149,11 +172,12 @@ add_summary(JsonBuilder *json, DsDatabase *database, guint first_run, gboolean w
   ds_json_begin_array(json, "captures");
   for (guint i = 0; i < captures->len; i++)
     if (((const DsCaptureInfo *)captures->pdata[i])->run >= first_run)
-      add_capture(json, captures->pdata[i]);
+      add_capture(json, captures->pdata[i], history);
   ds_json_begin_array(json_builder_end_array(json), "runs");
   for (guint i = first_run - 1; i < runs->len; i++) {
     ds_json_begin_object(json, NULL);
     add_run(json, runs->pdata[i]);
+    add_changes(json, history, i + 1);
     if (with_log && !add_log(json, session, i + 1, error))
       return FALSE;
     json_builder_end_object(json);
@@ -207,7 +231,26 @@ print_run(const DsRunInfo *run)
 }
 
 static void
-print_captures(GPtrArray *captures)
+print_changes(const DsConditionHistory *history, guint run)
+{
+  g_autoptr(GArray) changes = ds_condition_history_list_changes(history, run);
+  DsValue *latest = ds_condition_history_get_latest(history, run).experiments;
+
+  for (guint i = 0; i < changes->len; i++) {
+    const DsConditions *change = &g_array_index(changes, DsConditions, i);
+    g_autofree char *summary = ds_conditions_summarize(change);
+    ds_cli_print(_("  From frame %llu: %s"), (unsigned long long)change->frame,
+                 summary ? summary : _("back to normal"));
+  }
+  for (guint i = 0; i < ds_experiments_count(latest); i++) {
+    DsValue *entry = ds_experiments_get(latest, i);
+    if (*text_of(entry, "note"))
+      ds_cli_print(_("  Experiment %s: %s"), text_of(entry, "id"), _(text_of(entry, "note")));
+  }
+}
+
+static void
+print_captures(GPtrArray *captures, const DsConditionHistory *history)
 {
   g_autoptr(DsTable) table =
       ds_table_new(_(">Capture"), _(">Run"), _(">Frame"), _(">Surface"), _(">Events"), _(">Calls"),
@@ -231,6 +274,10 @@ print_captures(GPtrArray *captures)
 
   for (guint i = 0; i < captures->len; i++) {
     const DsCaptureInfo *capture = captures->pdata[i];
+    DsConditions conditions = ds_condition_history_get_for_capture(history, capture);
+    g_autofree char *summary = ds_conditions_summarize(&conditions);
+    if (summary)
+      ds_cli_print(_("Capture %u was taken with: %s"), capture->number, summary);
     if (capture->reason)
       ds_cli_print(_("Capture %u: %s"), capture->number, capture->reason);
     if (capture->last_call)
@@ -246,16 +293,20 @@ ds_cli_print_summary(DsDatabase *database, guint first_run, GError **error)
   g_autoptr(GPtrArray) runs = ds_session_list_runs(DS_SESSION(database), error);
   g_autoptr(GPtrArray) captures =
       runs ? ds_session_list_captures(DS_SESSION(database), error) : NULL;
+  g_autoptr(DsConditionHistory) history =
+      captures ? ds_condition_history_read(DS_SESSION(database), error) : NULL;
 
-  if (!captures)
+  if (!history)
     return FALSE;
-  for (guint i = first_run - 1; i < runs->len; i++)
+  for (guint i = first_run - 1; i < runs->len; i++) {
     print_run(runs->pdata[i]);
+    print_changes(history, i + 1);
+  }
   for (guint i = captures->len; i-- > 0;)
     if (((const DsCaptureInfo *)captures->pdata[i])->run < first_run)
       g_ptr_array_remove_index(captures, i);
   if (captures->len > 0)
-    print_captures(captures);
+    print_captures(captures, history);
   else
     ds_cli_print("%s", _("No captures"));
   return TRUE;

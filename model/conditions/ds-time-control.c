@@ -4,6 +4,11 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/ds-error.h"
+
+#define MIN_STEP 0.001
+#define MAX_STEP 3600000.0
+
 DsTimeState
 ds_time_state_parse(DsValue *record)
 {
@@ -23,7 +28,7 @@ ds_time_state_parse(DsValue *record)
 
   if (!(state.speed > 0 && state.speed <= G_MAXINT))
     state.speed = 1;
-  if (!(state.fixed_step > 0 && state.fixed_step <= DS_TIME_MAX_STEP))
+  if (!(state.fixed_step > 0 && state.fixed_step <= MAX_STEP))
     state.fixed_step = 0;
   for (guint i = 0; i < G_N_ELEMENTS(names); i++)
     if (ds_value_has_string(record, "standstill", names[i]))
@@ -81,11 +86,28 @@ ds_time_state_explain(const DsTimeState *state)
   }
 }
 
+gboolean
+ds_time_set_fixed_step(GStrv *environment, const char *text, GError **error)
+{
+  char *end, exact[G_ASCII_DTOSTR_BUF_SIZE];
+  double step = g_ascii_strtod(text, &end);
+
+  if (*end || !(step >= MIN_STEP && step <= MAX_STEP)) {
+    g_set_error(error, DS_ERROR, DS_ERROR_INVALID,
+                _("A fixed step is a number of milliseconds from 0.001 to 3600000, not “%s”"),
+                text);
+    return FALSE;
+  }
+  *environment = g_environ_setenv(*environment, DS_ENV_FIXED_STEP,
+                                  g_ascii_formatd(exact, sizeof exact, "%.6f", step), TRUE);
+  return TRUE;
+}
+
 static GBytes *
 command_with_number(const char *name, double number)
 {
   DsBuffer out = {0};
-  size_t mark = ds_topic_begin(&out, DS_TIME_TOPIC);
+  size_t mark = ds_topic_begin(&out, DS_TOPIC_TIME);
   ds_tree_double(&out, name, number);
   return ds_topic_end(&out, mark);
 }
@@ -94,7 +116,7 @@ static GBytes *
 command_with_flag(const char *name, gboolean flag)
 {
   DsBuffer out = {0};
-  size_t mark = ds_topic_begin(&out, DS_TIME_TOPIC);
+  size_t mark = ds_topic_begin(&out, DS_TOPIC_TIME);
   ds_tree_bool(&out, name, flag);
   return ds_topic_end(&out, mark);
 }
@@ -133,7 +155,7 @@ GBytes *
 ds_time_command_last_event(guint event)
 {
   DsBuffer out = {0};
-  size_t mark = ds_topic_begin(&out, DS_TIME_TOPIC);
+  size_t mark = ds_topic_begin(&out, DS_TOPIC_TIME);
   ds_tree_int(&out, "last_event", event);
   return ds_topic_end(&out, mark);
 }

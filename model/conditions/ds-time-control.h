@@ -1,15 +1,10 @@
 /* The program's clock: the commands that control it, and what an agent reports of it. */
 #pragma once
 
+#include "model/codec/ds-time-topic.h"
 #include "model/ds-report.h"
 
 G_BEGIN_DECLS
-
-#define DS_TIME_TOPIC "time"
-
-/* In milliseconds, for a fixed step and for a single one. */
-#define DS_TIME_MIN_STEP 0.001
-#define DS_TIME_MAX_STEP 3600000.0
 
 /* What a paused program's frames do. */
 typedef enum {
@@ -44,6 +39,9 @@ char *ds_time_state_summarize(const DsTimeState *state);
 char *ds_time_state_explain(const DsTimeState *state);
 
 char *ds_time_format_speed(double speed);
+
+/* Reads a fixed step in milliseconds, and puts it in the environment of a program to launch. */
+gboolean ds_time_set_fixed_step(GStrv *environment, const char *text, GError **error);
 
 /* For ds_target_control(). A step pauses first, and one of 0 lasts a frame. */
 GBytes *ds_time_command_speed(double speed);

@@ -1,3 +1,6 @@
 conditions_sources = files(
+  'ds-conditions.c',
+  'ds-controls.c',
+  'ds-experiment-list.c',
   'ds-time-control.c',
 )

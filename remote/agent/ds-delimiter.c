@@ -7,6 +7,7 @@
 #include "remote/agent/ds-hooks.h"
 #include "remote/agent/hud/ds-hud.h"
 #include "remote/agent/profiler/ds-stopwatch.h"
+#include "remote/agent/time/ds-cut.h"
 #include "remote/agent/time/ds-time.h"
 
 #include <stdatomic.h>
@@ -131,7 +132,7 @@ ds_present_end(DsCall *call, DsSurface *surface)
   bool succeeded =
       call->result.i != 0 || call->function->params[call->function->n_params].kind == DS_PARAM_VOID;
   ds_hud_after_present(succeeded);
-  ds_time_after_present(succeeded);
+  ds_cut_after_present(succeeded);
   ds_wait_end(present_began, false);
   ds_call_end(call);
   presenting = false;

@@ -19,9 +19,6 @@
                                           */
 #define DS_ENV_LAUNCH "DRAWSCOPE_LAUNCH" /* "HOSTPID-ANYTHING": wait for that host's START */
 
-/* The milliseconds that pass in each of its frames. */
-#define DS_ENV_FIXED_STEP "DRAWSCOPE_FIXED_STEP"
-
 /* Its heads-up display: 1 to draw it, the ids that it graphs, and its activation key. */
 #define DS_ENV_HUD "DRAWSCOPE_HUD"
 #define DS_ENV_HUD_COUNTERS "DRAWSCOPE_HUD_COUNTERS"

@@ -1,10 +1,12 @@
 #include "remote/agent/time/ds-time.h"
 
+#include "model/codec/ds-time-topic.h"
 #include "remote/agent/capture/ds-capture.h"
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/link/ds-log.h"
 #include "remote/agent/platform/ds-platform.h"
 #include "remote/agent/time/ds-creep.h"
+#include "remote/agent/time/ds-cut.h"
 #include "remote/agent/time/ds-standstill.h"
 #include "remote/wire/ds-wire.h"
 
@@ -15,12 +17,14 @@
 #define MAX_SPEED 1000.0
 #define MAX_MILLISECONDS 3.6e6
 #define RECENT_FRAMES 4
+#define UNREAD_FRAMES 10
 #define USUAL_FRAME (DS_SECOND / 60)
 
 typedef struct {
   double speed;
   int64_t fixed_step;
   bool paused, suspend;
+  unsigned last_event;
 } Settings;
 
 static struct {
@@ -28,7 +32,8 @@ static struct {
   pthread_cond_t changed;
   Settings now;
   double rate;
-  bool held, reported, warned;
+  bool held, reported, warned, event_missing;
+  unsigned unread;  /* frames of altered time in which no clock was ever read */
   unsigned passes;  /* frames that a suspended program may draw */
   uint64_t steps;   /* how many have been asked for */
   int64_t stepping; /* the length of the last */
@@ -81,6 +86,7 @@ apply(void)
     ds_virtual_clock_set_rate(rate);
   state.rate = rate;
   is_paused = now->paused;
+  ds_cut_set(now->paused ? now->last_event : 0);
   ds_creep_set_mode(stopped ? DS_CREEP_PAUSED : rate == 0 ? DS_CREEP_REPEATABLY : DS_CREEP_NEVER);
   pthread_cond_broadcast(&state.changed);
 }
@@ -101,7 +107,7 @@ static void
 report(void)
 {
   DsBuffer out = {0};
-  size_t mark = ds_report_begin(&out, "time");
+  size_t mark = ds_report_begin(&out, DS_TOPIC_TIME);
   ds_tree_double(&out, "speed", state.now.speed);
   ds_tree_double(&out, "fixed_step", to_milliseconds(state.now.fixed_step));
   ds_tree_bool(&out, "paused", state.now.paused);
@@ -109,6 +115,8 @@ report(void)
   if (state.now.paused) {
     ds_tree_int(&out, "steps", (int64_t)state.steps);
     ds_tree_double(&out, "step", to_milliseconds(state.stepping));
+    ds_tree_int(&out, "last_event", state.now.last_event);
+    ds_tree_bool(&out, "event_missing", state.event_missing);
     ds_standstill_describe(&out);
   }
   ds_report_send(&out, mark);
@@ -135,6 +143,14 @@ step(int64_t time)
   state.passes++;
   ds_creep_owe(state.stepping);
   ds_creep_hurry();
+}
+
+static void
+let_frame_pass(void)
+{
+  state.passes = DS_MAX(state.passes, 1);
+  ds_creep_hurry();
+  pthread_cond_broadcast(&state.changed);
 }
 
 static bool
@@ -177,6 +193,7 @@ control(const DsNode *command)
   bool steps = get_number(command, "step", MAX_MILLISECONDS, &number);
   now->paused = steps || ds_node_get_int(command, "paused", now->paused);
   now->suspend = ds_node_get_int(command, "suspend", now->suspend);
+  now->last_event = (unsigned)ds_node_get_int(command, "last_event", now->last_event);
   if (now->paused != was_paused) {
     state.steps = state.passes = 0;
     state.stepping = 0;
@@ -185,6 +202,10 @@ control(const DsNode *command)
   apply();
   if (steps)
     step(from_milliseconds(number));
+  if (ds_node_get_int(command, "last_event", -1) >= 0) {
+    state.event_missing = false;
+    let_frame_pass();
+  }
   report();
   pthread_mutex_unlock(&state.lock);
 }
@@ -205,17 +226,14 @@ host_left(void)
   pthread_mutex_unlock(&state.lock);
 }
 
-const DsTopic ds_time_topic = {"time", control, host_left};
+const DsTopic ds_time_topic = {DS_TOPIC_TIME, control, host_left};
 
 void
 ds_time_nudge(void)
 {
   pthread_mutex_lock(&state.lock);
-  if (state.now.paused) {
-    state.passes = DS_MAX(state.passes, 1);
-    ds_creep_hurry();
-    pthread_cond_broadcast(&state.changed);
-  }
+  if (state.now.paused)
+    let_frame_pass();
   pthread_mutex_unlock(&state.lock);
 }
 
@@ -253,6 +271,19 @@ note_frame_length(void)
   state.frame_ended = now;
 }
 
+static void
+warn(DsCreep creep)
+{
+  if (state.now.fixed_step && !state.now.paused && creep.by_real_time && !state.warned) {
+    state.warned = true;
+    ds_log(DS_LOG_WARNING, "The program stalled until its clock was moved on by real time, so its "
+                           "frames may differ from run to run despite the fixed step.");
+  }
+  if (!is_normal() && !ds_creep_has_readings() && ++state.unread == UNREAD_FRAMES)
+    ds_log(DS_LOG_WARNING, "The program has read no clock that can be controlled, so the speed, "
+                           "the pause and the fixed step do not reach it.");
+}
+
 bool
 ds_time_end_frame(void)
 {
@@ -267,13 +298,11 @@ ds_time_end_frame(void)
       ds_virtual_clock_advance(frame_length());
 
     bool news = state.now.paused && ds_standstill_end_frame(creep);
+    news |= state.now.paused && state.event_missing != ds_cut_is_missing();
+    state.event_missing = ds_cut_is_missing();
     if (ds_frames_current() && (news || (!state.reported && !is_normal())))
       report();
-    if (state.now.fixed_step && !state.now.paused && creep.by_real_time && !state.warned) {
-      state.warned = true;
-      ds_log(DS_LOG_WARNING, "The program stalled until its clock was moved on by real time, so "
-                             "its frames may differ from run to run despite the fixed step.");
-    }
+    warn(creep);
   }
   pthread_mutex_unlock(&state.lock);
   return waited;
@@ -284,11 +313,7 @@ ds_time_before_present(const DsSurface *surface)
 {
   if (is_paused)
     ds_standstill_look(surface);
-}
-
-void
-ds_time_after_present(bool succeeded)
-{
+  ds_cut_before_present(surface);
 }
 
 /* The child has no host, but it is part of the same launch. */

@@ -20,6 +20,5 @@ void ds_time_nudge(void);
 void ds_time_hold(bool hold);
 
 void ds_time_before_present(const DsSurface *surface);
-void ds_time_after_present(bool succeeded);
 
 void ds_time_after_fork(void);

@@ -63,7 +63,7 @@ class FixedStep(Test):
         for text in ("0", "-1", "", "fast", "nan", "16ms", "1e9"):
             result = cli("record", "-o", self.new_path("drawscope"), "--fixed-step", text, "--",
                          "true", status=2)
-            self.assertIn("--fixed-step takes milliseconds", result.stderr)
+            self.assertIn("--fixed-step: A fixed step is a number of milliseconds", result.stderr)
 
 
 if __name__ == "__main__":
