@@ -132,23 +132,22 @@ wait_in_glib(void)
     iterate(NULL, 1);
 }
 
-/* In the way that the argument names. */
 static void
-wait_for_clock(void)
+wait_for_clock(const char *way)
 {
   int64_t until = now(CLOCK_MONOTONIC) + FRAME_WAIT;
   pthread_t thread;
 
-  if (argument_is("thread")) {
+  if (strcmp(way, "thread") == 0) {
     require(pthread_create(&thread, NULL, tick, NULL) == 0);
     pthread_join(thread, NULL);
   }
-  if (argument_is("glib"))
+  if (strcmp(way, "glib") == 0)
     wait_in_glib();
   while (now(CLOCK_MONOTONIC) < until) {
-    if (argument_is("sleep"))
+    if (strcmp(way, "sleep") == 0)
       usleep(5000);
-    if (argument_is("select"))
+    if (strcmp(way, "select") == 0)
       select(0, NULL, NULL, NULL, &(struct timeval){0, 5000});
   }
 }
@@ -156,7 +155,7 @@ wait_for_clock(void)
 CASE(clock_waits)
 {
   for (int frame = 0; frame < FRAMES; frame++) {
-    wait_for_clock();
+    wait_for_clock(options.argument);
     report_time("monotonic", now(CLOCK_MONOTONIC));
     paint(0);
     next_frame();
@@ -219,23 +218,38 @@ CASE(clock_deadlines)
   paint(0);
 }
 
-/* Draws until the file that TEST_LIFELINE names is gone: three cells, then one whose colour is the
- * time, or for "counting" the frame's number. The second goes to a texture and is never shown. */
+/* False once the file is gone. */
+static bool
+read_word(const char *path, char *word, int size)
+{
+  FILE *file = fopen(path, "r");
+  if (!file)
+    return false;
+  if (!fgets(word, size, file))
+    *word = '\0';
+  return fclose(file) == 0;
+}
+
+/* Draws three cells, the second to a texture that is never shown, then one whose colour is the
+ * time. It goes on while the file that the argument names is there. With "sleep" in that file it
+ * waits for the clock, and with "counting" the colour is the frame's number. */
 CASE(clock_loop)
 {
-  const char *lifeline = getenv("TEST_LIFELINE");
+  char mood[16];
   GLuint texture = texture_new(GL_TEXTURE_2D);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, WIDTH, HEIGHT, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
   GLuint framebuffer = framebuffer_new();
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
   clear();
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
-  require(lifeline);
+  next_frame();
 
-  for (int64_t frame = 1; access(lifeline, F_OK) == 0; frame++) {
-    if (argument_is("sleep"))
-      wait_for_clock();
-    int64_t time = now(CLOCK_MONOTONIC), shade = argument_is("counting") ? frame : time / 1000;
+  for (int64_t frame = 1; read_word(options.argument, mood, sizeof mood); frame++) {
+    if (strcmp(mood, "sleep") == 0)
+      wait_for_clock(mood);
+    int64_t before = real_now(), time = now(CLOCK_MONOTONIC), after = real_now();
+    int64_t shade = strcmp(mood, "counting") == 0 ? frame : time / 1000;
+    report("frame %lld %lld %lld", (long long)before, (long long)time, (long long)after);
     paint(0);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     paint(1);
@@ -244,7 +258,6 @@ CASE(clock_loop)
     glUniform4f(uniform("tint"), (float)(shade % 251) / 255, (float)(shade % 241) / 255, 1, 1);
     draw_cell(3);
     next_frame();
-    report("frame %lld %lld", (long long)time, (long long)real_now());
-    usleep(2000);
+    usleep(10000);
   }
 }
