@@ -62,22 +62,25 @@ compare(const DsSurface *surface, double now)
   look.next = now + SECONDS_BETWEEN_LOOKS;
 }
 
-void
+bool
 ds_standstill_look(const DsSurface *surface)
 {
   double now = ds_now();
   if (surface != ds_thread.context->surface)
-    return;
+    return false;
 
   ds_capture_lock();
+  bool looked = false;
   bool elsewhere = look.surface && look.surface != surface->id;
   if (settling || (elsewhere && now - look.first > SECONDS_BETWEEN_LOOKS)) {
     look.surface = 0;
     look.next = 0;
   } else if (!elsewhere && now >= look.next) {
     compare(surface, now);
+    looked = true;
   }
   ds_capture_unlock();
+  return looked;
 }
 
 bool

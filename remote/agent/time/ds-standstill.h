@@ -4,8 +4,9 @@
 #include "remote/agent/ds-context.h"
 #include "remote/agent/time/ds-creep.h"
 
-/* Before a present of a paused program. Now and then it reads the window, in two frames running. */
-void ds_standstill_look(const DsSurface *surface);
+/* Before a present of a paused program. Now and then it reads the window, in two frames running,
+ * and is then true. */
+bool ds_standstill_look(const DsSurface *surface);
 
 /* The caller keeps these three from running at once. */
 void ds_standstill_restart(void);

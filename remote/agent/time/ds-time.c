@@ -41,7 +41,7 @@ static struct {
   unsigned frames;
 } state = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, {.speed = 1}, .rate = 1};
 
-static atomic_bool needs_hooks, has_read_environment, is_paused;
+static atomic_bool needs_hooks, has_read_environment, is_paused, looked;
 static int64_t lasting_step; /* that of a program that no host launched */
 
 /* strtod() would follow the program's locale. */
@@ -305,14 +305,14 @@ ds_time_end_frame(void)
     warn(creep);
   }
   pthread_mutex_unlock(&state.lock);
-  return waited;
+  return atomic_exchange(&looked, false) || waited;
 }
 
 void
 ds_time_before_present(const DsSurface *surface)
 {
-  if (is_paused)
-    ds_standstill_look(surface);
+  if (is_paused && ds_standstill_look(surface))
+    looked = true;
   ds_cut_before_present(surface);
 }
 

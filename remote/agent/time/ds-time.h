@@ -9,7 +9,8 @@ extern const DsTopic ds_time_topic;
 /* False until time is first controlled. The program's clock functions are left alone until then. */
 bool ds_time_needs_hooks(void);
 
-/* As a frame ends, with no lock held. True if it kept the program waiting. */
+/* As a frame ends, with no lock held. True if the frame was held up, so that its time means
+ * nothing. */
 bool ds_time_end_frame(void);
 
 /* A host has asked for something that takes a frame, which a paused program may be slow to draw. */
