@@ -58,7 +58,8 @@ ds_creep_set_mode(DsCreepMode mode)
   if (creep.mode == mode)
     return;
   creep.frame_began = ds_real_clock_read(CLOCK_MONOTONIC);
-  creep.stalled = creep.owed = 0;
+  creep.stalled = 0;
+  creep.owed = 0;
   restart_watch(creep.frame_began);
   creep.mode = mode;
 }
@@ -223,6 +224,7 @@ ds_creep_has_readings(void)
 void
 ds_creep_after_fork(void)
 {
-  self.id = creep.drawer = 0;
+  self.id = 0;
+  creep.drawer = 0;
   creep.drawer_clock = CLOCK_PROCESS_CPUTIME_ID;
 }

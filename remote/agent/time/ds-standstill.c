@@ -39,7 +39,8 @@ static struct {
 void
 ds_standstill_restart(void)
 {
-  told.finding = seen = UNKNOWN;
+  told.finding = UNKNOWN;
+  seen = UNKNOWN;
   settling = SETTLING_FRAMES;
 }
 
