@@ -8,6 +8,7 @@
 #include "model/ds-series.h"
 #include "model/ds-timeline.h"
 #include "model/ds-worker.h"
+#include "views/conditions/ds-conditions-badge.h"
 
 #define REFRESH_MS 500
 
@@ -15,6 +16,7 @@ struct _DsStatusBar {
   AdwBin parent_instance;
   GtkLabel *event;
   GtkLabel *figures;
+  DsConditionsBadge *conditions;
   GtkLabel *renderer;
   GtkWidget *connection;
   GtkLabel *connection_label;
@@ -121,6 +123,7 @@ void
 ds_status_bar_set_selection(DsStatusBar *self, DsSelection *selection)
 {
   self->selection = g_object_ref(selection);
+  ds_conditions_badge_set_controls(self->conditions, ds_controls_get(selection));
   g_object_connect(selection, "swapped-object-signal::notify::session", on_session_changed, self,
                    "swapped-object-signal::notify::event", on_event_changed, self, NULL);
 }
@@ -162,7 +165,9 @@ ds_status_bar_class_init(DsStatusBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->dispose = ds_status_bar_dispose;
+  g_type_ensure(DS_TYPE_CONDITIONS_BADGE);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/drawscope/app/ds-status-bar.ui");
+  gtk_widget_class_bind_template_child(widget_class, DsStatusBar, conditions);
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, connection);
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, connection_label);
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, event);

@@ -9,6 +9,7 @@
 #include "app/ds-window.h"
 #include "model/ds-selection.h"
 #include "model/ds-worker.h"
+#include "views/conditions/ds-time-bar.h"
 
 G_BEGIN_DECLS
 
@@ -49,12 +50,14 @@ struct _DsWindow {
   GtkWidget *save_button;
   GtkWidget *stop_button;
   DsCaptureButton *capture_button;
+  DsTimeBar *time_bar;
   DsBanner *target_banner;
   DsBanner *capture_banner;
   DsDock *dock;
   DsStatusBar *status_bar;
   GtkMenuButton *main_menu;
   GtkBox *mode_buttons;
+  GMenu *controls_menu;
   GMenu *modes_menu;
   GMenu *panels_menu;
 };
@@ -73,6 +76,9 @@ void ds_window_init_captures(DsWindow *self);
 /* Number 0 is the last one. */
 void ds_window_select_capture(DsWindow *self, guint number);
 void ds_window_capture_finished(DsWindow *self, guint number);
+
+/* ds-window-controls.c */
+void ds_window_init_controls(DsWindow *self);
 
 /* ds-window-export.c */
 void ds_window_ask_export(DsWindow *self, const char *format);

@@ -234,6 +234,7 @@ ds_window_dispose(GObject *object)
   drop_document(self, TRUE);
   if (self->selection != NULL) {
     g_signal_handlers_disconnect_by_data(self->selection, self);
+    g_signal_handlers_disconnect_by_data(ds_controls_get(self->selection), self);
     g_signal_handlers_disconnect_by_data(self->dock, self);
   }
   g_clear_pointer(&self->capture_loader, ds_worker_free);
@@ -258,9 +259,11 @@ ds_window_class_init(DsWindowClass *klass)
   g_type_ensure(DS_TYPE_DOCK);
   g_type_ensure(DS_TYPE_START_PAGE);
   g_type_ensure(DS_TYPE_STATUS_BAR);
+  g_type_ensure(DS_TYPE_TIME_BAR);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/drawscope/app/ds-window.ui");
   gtk_widget_class_bind_template_child(widget_class, DsWindow, capture_banner);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, capture_button);
+  gtk_widget_class_bind_template_child(widget_class, DsWindow, controls_menu);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, dock);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, document_label);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, live_controls);
@@ -273,6 +276,7 @@ ds_window_class_init(DsWindowClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsWindow, status_bar);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, stop_button);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, target_banner);
+  gtk_widget_class_bind_template_child(widget_class, DsWindow, time_bar);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, title_stack);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, waiting_notice);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, waiting_stop);
@@ -299,6 +303,7 @@ ds_window_init(DsWindow *self)
   ds_window_init_actions(self);
   ds_window_init_captures(self);
   ds_window_init_profile(self);
+  ds_window_init_controls(self);
   ds_window_init_layout(self);
   ds_window_sync(self);
 }

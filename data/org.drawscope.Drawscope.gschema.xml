@@ -67,6 +67,14 @@
       <default>false</default>
       <summary>Whether to refuse its program binaries, so that it compiles their source</summary>
     </key>
+    <key name="launch-experiments" type="s">
+      <default>''</default>
+      <summary>The experiments to run from its start, with commas between</summary>
+    </key>
+    <key name="launch-fixed-step" type="s">
+      <default>''</default>
+      <summary>The milliseconds that pass in each of its frames; empty for real time</summary>
+    </key>
 
     <key name="capture-level" type="s">
       <choices>

@@ -5,6 +5,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "model/conditions/ds-conditions.h"
+
 struct _DsMarkFinder {
   DsHitchFinder *hitches;
   GArray *notes; /* DsMark */
@@ -66,6 +68,32 @@ add_captures(DsMarks *self)
 }
 
 static void
+clear_spell(gpointer spell)
+{
+  g_free(((DsSpell *)spell)->summary);
+}
+
+static void
+add_spells(DsMarks *self, const DsConditionHistory *history)
+{
+  g_autoptr(GArray) changes =
+      ds_condition_history_list_changes(history, self->snapshot->source.run);
+
+  self->spells = g_array_new(FALSE, FALSE, sizeof(DsSpell));
+  g_array_set_clear_func(self->spells, clear_spell);
+  for (guint i = 0; i < changes->len; i++) {
+    const DsConditions *change = &g_array_index(changes, DsConditions, i);
+    DsSpell spell = {change->time,
+                     i + 1 < changes->len ? change[1].time : self->snapshot->surface->last_time,
+                     ds_conditions_summarize(change)};
+    DsMark mark = {DS_MARK_CONDITIONS, change->time, change->frame, i};
+
+    g_array_append_val(self->spells, spell);
+    g_array_append_val(self->marks, mark);
+  }
+}
+
+static void
 find_notes(DsMarkFinder *self, const DsRunSnapshot *snapshot)
 {
   for (guint i = self->notes->len; i < snapshot->run->notes->len; i++) {
@@ -83,15 +111,18 @@ ds_mark_finder_update(DsMarkFinder *self, DsRunSnapshot *snapshot, GCancellable 
                       GError **error)
 {
   DsSpan span = ds_run_snapshot_get_span(snapshot, -INFINITY, INFINITY);
-  GArray *hitches = ds_hitch_finder_update(self->hitches, &span, cancellable, error);
+  g_autoptr(DsConditionHistory) history = ds_condition_history_read(snapshot->session, error);
+  GArray *hitches =
+      history ? ds_hitch_finder_update(self->hitches, &span, cancellable, error) : NULL;
   DsMarks *marks;
 
   if (hitches == NULL)
     return NULL;
   marks = g_new(DsMarks, 1);
-  *marks =
-      (DsMarks){ds_run_snapshot_ref(snapshot), g_array_new(FALSE, FALSE, sizeof(DsMark)), hitches};
+  *marks = (DsMarks){ds_run_snapshot_ref(snapshot), g_array_new(FALSE, FALSE, sizeof(DsMark)),
+                     hitches, NULL};
   add_captures(marks);
+  add_spells(marks, history);
   find_notes(self, snapshot);
   g_array_append_vals(marks->marks, self->notes->data, self->notes->len);
   for (guint i = 0; i < hitches->len; i++) {
@@ -109,6 +140,7 @@ ds_marks_free(DsMarks *self)
   ds_run_snapshot_unref(self->snapshot);
   g_array_unref(self->marks);
   g_array_unref(self->hitches);
+  g_array_unref(self->spells);
   g_free(self);
 }
 
@@ -138,6 +170,12 @@ ds_marks_describe(const DsMarks *self, const DsMark *mark)
   if (mark->kind == DS_MARK_CAPTURE)
     return g_strdup_printf(_("Capture %u, of frame %llu. Click to open it"), mark->index + 1,
                            frame);
+  if (mark->kind == DS_MARK_CONDITIONS) {
+    const char *summary = g_array_index(self->spells, DsSpell, mark->index).summary;
+
+    return g_strdup_printf(_("From frame %llu: %s"), frame,
+                           summary != NULL ? summary : _("back to normal"));
+  }
   if (mark->kind == DS_MARK_NOTE) {
     const char *text = ds_value_get_string(self->snapshot->run->notes->pdata[mark->index], "text");
 

@@ -9,6 +9,7 @@ G_BEGIN_DECLS
 /* Where several are at one place, the earliest kind is the one that a click means. */
 typedef enum {
   DS_MARK_CAPTURE,
+  DS_MARK_CONDITIONS, /* an experiment or the clock changed */
   DS_MARK_NOTE,
   DS_MARK_HITCH,
   DS_N_MARK_KINDS,
@@ -18,13 +19,20 @@ typedef struct {
   DsMarkKind kind;
   double time;
   guint64 frame;
-  guint index; /* among the session's captures, the run's notes or the hitches */
+  guint index; /* among the session's captures, the spells, the run's notes or the hitches */
 } DsMark;
+
+/* A stretch of the run under one set of conditions. */
+typedef struct {
+  double from, to;
+  char *summary; /* NULL where the program was left to itself */
+} DsSpell;
 
 typedef struct {
   DsRunSnapshot *snapshot;
   GArray *marks;   /* DsMark: kind by kind, each in order of time */
   GArray *hitches; /* DsHitch */
+  GArray *spells;  /* DsSpell */
 } DsMarks;
 
 /* Follows one surface as it grows, on one thread at a time. Reference counted. */

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "views/conditions/ds-experiments-panel.h"
 #include "views/ds-advice-panel.h"
 #include "views/ds-batches-panel.h"
 #include "views/ds-buffer-panel.h"
@@ -57,6 +58,7 @@ const DsPanelInfo ds_panel_table[] = {
   /* The run */
   {"counters", N_("Counters"), "ds-counters-symbolic", ds_counters_panel_get_type},
   {"statistics", N_("Statistics"), "ds-trend-symbolic", ds_statistics_panel_get_type},
+  {"experiments", N_("Experiments"), "ds-experiment-symbolic", ds_experiments_panel_get_type},
   {"catalogue", N_("Catalogue"), "edit-find-symbolic", ds_catalogue_panel_get_type},
   {"batches", N_("Batches"), "ds-histogram-symbolic", ds_batches_panel_get_type},
   {"creations", N_("Creations"), "ds-resources-symbolic", ds_creations_panel_get_type},

@@ -98,6 +98,7 @@ views_sources = files(
 )
 
 subdir('profile')
+subdir('conditions')
 
 views_resources = gnome.compile_resources('ds-views-resources', 'ds-views.gresource.xml',
   c_name: 'ds_views')

@@ -42,6 +42,7 @@ DsCommand ds_cli_counters;
 DsCommand ds_cli_diff;
 DsCommand ds_cli_edits;
 DsCommand ds_cli_events;
+DsCommand ds_cli_experiments;
 DsCommand ds_cli_export;
 DsCommand ds_cli_extract;
 DsCommand ds_cli_geometry;

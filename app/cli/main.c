@@ -28,6 +28,7 @@ static const Subcommand subcommands[] = {
   {"diff", ds_cli_diff, N_("A[:K] B[:K]"), N_("Compare two captures, and hold counters to budgets")},
   {"edits", ds_cli_edits, N_("FILE"), N_("List the live edits that were active in each capture")},
   {"events", ds_cli_events, N_("FILE"), N_("List the draws and other events of a capture")},
+  {"experiments", ds_cli_experiments, N_("[--json]"), N_("List the experiments that “record” and “run” take")},
   {"export", ds_cli_export, N_("FILE --format FORMAT -o OUT"), N_("Write the counters as CSV, JSON or a trace")},
   {"extract", ds_cli_extract, N_("FILE -o OUT"), N_("Copy chosen captures into a small session to send")},
   {"geometry", ds_cli_geometry, N_("FILE --event N"), N_("Show the indices and vertices of a draw")},
@@ -60,7 +61,7 @@ print_help(void)
          _("Records OpenGL and OpenGL ES programs, and reads the sessions that hold them."),
          _("Commands:"));
   for (gsize i = 0; i < G_N_ELEMENTS(subcommands); i++)
-    printf("  %-12s%s\n", subcommands[i].name, _(subcommands[i].summary));
+    printf("  %-13s%s\n", subcommands[i].name, _(subcommands[i].summary));
   printf(
       "\n%s\n",
       _("“drawscope-cli COMMAND --help” lists a command’s options; --version shows the version."));

@@ -14,6 +14,7 @@ cli_sources = files(
   'ds-cli-editing.c',
   'ds-cli-edits.c',
   'ds-cli-events.c',
+  'ds-cli-experiments.c',
   'ds-cli-export.c',
   'ds-cli-geometry.c',
   'ds-cli-history.c',

@@ -12,7 +12,7 @@ const DsModeInfo ds_modes[DS_N_MODES] = {
     [DS_PLACE_CENTER] = "counters",
     [DS_PLACE_START_UPPER] = "captures",
     [DS_PLACE_START] = "creations",
-    [DS_PLACE_END] = "statistics catalogue",
+    [DS_PLACE_END] = "statistics experiments catalogue",
     [DS_PLACE_END_LOWER] = "batches",
     [DS_PLACE_BOTTOM] = "console hitches",
   }},
