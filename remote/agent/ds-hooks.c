@@ -253,7 +253,9 @@ static void
 continue_event(DsHooked *hooked, DsProc proc)
 {
   bool ends = hooked->role == DS_ROLE_END;
-  perform(hooked, proc, self.skips_vertices && (ends || makes_vertex(hooked->call)));
+  unsigned limit = event.taken.hooked.vertex_limit;
+  bool is_full = self.skips_vertices || (limit && ds_thread.context->begin_vertices >= limit);
+  perform(hooked, proc, ends ? self.skips_vertices : is_full && makes_vertex(hooked->call));
   self.skips_vertices &= !ends;
   end_event();
 }

@@ -41,6 +41,9 @@ typedef struct DsHooked {
   /* Set by `before`: runs in place of the driver's function. The draw is counted as skipped. */
   void (*instead)(struct DsHooked *hooked);
 
+  /* Set by `before` at glBegin: the vertices to let through, or 0 for all. */
+  unsigned vertex_limit;
+
   DsInvoker invoke;
 } DsHooked;
 

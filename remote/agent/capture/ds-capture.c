@@ -8,6 +8,7 @@
 #include "remote/agent/counters/ds-clock.h"
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/ds-process.h"
+#include "remote/agent/experiments/ds-experiments.h"
 #include "remote/agent/images/ds-helper.h"
 #include "remote/agent/link/ds-outbox.h"
 #include "remote/agent/profiler/ds-profiler.h"
@@ -153,8 +154,10 @@ send_end(unsigned surface, const char *reason, bool discard)
   if (discard)
     ds_tree_bool(&record, "discard", true);
   ds_tree_end(&record, group);
-  if (!ds_store_is_abandoned())
+  if (!ds_store_is_abandoned()) {
+    ds_experiments_report_capture();
     ds_outbox_force(DS_RECORD_CAPTURE_END, &record);
+  }
   ds_buffer_clear(&record);
 }
 

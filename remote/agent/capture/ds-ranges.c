@@ -164,21 +164,23 @@ make_room(DsBuffer *out, uint64_t size)
 }
 
 static const char *
-read_buffer(GLuint buffer, uint64_t offset, uint64_t size, DsBuffer *out)
+read_buffer(GLuint buffer, uint64_t offset, uint64_t size, bool records, DsBuffer *out)
 {
+  Known unrecorded = {0};
   GLenum target = HAS(COPY_BUFFER) ? GL_COPY_READ_BUFFER : GL_ARRAY_BUFFER;
 
   /* Binding a deleted name would make a new buffer. */
   if (!GL.IsBuffer(buffer))
     return N_("The program has deleted the buffer, though it still uses it.");
-  Known *known = know(buffer);
-  if (!known)
+  Known *known = records ? know(buffer) : &unrecorded;
+  if (!known || !ds_object_get(DS_OBJECT_BUFFER, buffer))
     return DS_NO_MEMORY;
 
   GLuint previous = ds_bound_buffer(target);
   GL.BindBuffer(target, buffer);
-  declare(known, buffer, (GLuint)buffer_int(target, GL_BUFFER_SIZE),
-          (GLenum)buffer_int(target, GL_BUFFER_USAGE));
+  unrecorded.size = (GLuint)buffer_int(target, GL_BUFFER_SIZE);
+  if (records)
+    declare(known, buffer, unrecorded.size, (GLenum)buffer_int(target, GL_BUFFER_USAGE));
   const char *missing =
       make_room(out, offset < known->size ? DS_MIN(size, known->size - offset) : 0);
   if (!missing && out->length)
@@ -187,16 +189,29 @@ read_buffer(GLuint buffer, uint64_t offset, uint64_t size, DsBuffer *out)
   return missing;
 }
 
-const char *
-ds_range_read(GLuint buffer, uint64_t offset, uint64_t size, DsBuffer *out)
+static const char *
+read_range(GLuint buffer, uint64_t offset, uint64_t size, bool records, DsBuffer *out)
 {
   ds_buffer_reset(out);
-  const char *missing = buffer ? read_buffer(buffer, offset, size, out) : make_room(out, size);
+  const char *missing =
+      buffer ? read_buffer(buffer, offset, size, records, out) : make_room(out, size);
   if (!missing && !buffer && !ds_peek(out->data, (const void *)(uintptr_t)offset, out->length))
     missing = N_("The program's pointer leads to memory that cannot be read.");
   if (missing)
     ds_buffer_reset(out);
   return missing;
+}
+
+const char *
+ds_range_read(GLuint buffer, uint64_t offset, uint64_t size, DsBuffer *out)
+{
+  return read_range(buffer, offset, size, true, out);
+}
+
+const char *
+ds_range_peek(GLuint buffer, uint64_t offset, uint64_t size, DsBuffer *out)
+{
+  return read_range(buffer, offset, size, false, out);
 }
 
 DsRange

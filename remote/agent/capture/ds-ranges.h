@@ -17,6 +17,9 @@ typedef struct {
  * address. Returns NULL, or why it cannot. */
 const char *ds_range_read(GLuint buffer, uint64_t offset, uint64_t size, DsBuffer *out);
 
+/* The same outside a capture, which learns nothing of the buffer. */
+const char *ds_range_peek(GLuint buffer, uint64_t offset, uint64_t size, DsBuffer *out);
+
 /* Reads and stores a range. `bytes`, if given, gets a copy. */
 DsRange ds_range_store(GLuint buffer, uint64_t offset, uint64_t size, DsBuffer *bytes);
 

@@ -290,8 +290,9 @@ ds_counters_watch(DsWatcher watcher, const char *ids)
   free(catalogue.choices[watcher]);
   catalogue.choices[watcher] = ids ? strdup(ids) : NULL;
   catalogue.choices_stale = true;
-  if (watcher == DS_WATCHER_HUD)
-    ds_measure_set_hud(ids != NULL);
+  /* These two watch whether or not there is a host. */
+  ds_measure_set_hud(catalogue.choices[DS_WATCHER_HUD] ||
+                     catalogue.choices[DS_WATCHER_EXPERIMENTS]);
   ds_counters_unlock();
 }
 

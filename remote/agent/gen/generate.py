@@ -216,7 +216,8 @@ def wrapper(command: Command, index: int, record: str) -> Iterator[str]:
 
 def wrappers(commands: list[Command]) -> Iterator[str]:
     for name in ("counters/ds-clock", "counters/ds-debug-output", "ds-delimiter", "ds-hooks",
-                 "hardware/ds-hardware", "track/ds-count", "track/ds-track"):
+                 "experiments/ds-experiments", "hardware/ds-hardware", "track/ds-count",
+                 "track/ds-track"):
         yield f'#include "remote/agent/{name}.h"'
     recorders: dict[tuple[str, ...], str] = {}
     for index, command in enumerate(commands):

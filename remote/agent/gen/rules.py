@@ -108,6 +108,8 @@ RULES = [
          after="ds_track_implicit_renderbuffer({1})"),
     Rule("TexImage[23]DMultisample", "STORAGE"),
     Rule("Tex(ture)?Storage.*|.*RenderbufferStorage.*|(Multi)?Tex(ture)?Buffer(Range)?", "STORAGE"),
+    Rule("BindTexture", "BIND_TEXTURE"),
+    Rule("(Named)?FramebufferTexture(2D)?", "ATTACH"),
     Rule("DeleteTextures", **_delete("TEXTURE", "DELETE_IMAGE")),
     Rule("DeleteRenderbuffers", **_delete("RENDERBUFFER", "DELETE_IMAGE")),
     Rule("DeleteFramebuffers", **_delete("FRAMEBUFFER")),
@@ -129,8 +131,9 @@ RULES = [
     # Programs
     Rule("CompileShader(Include)?", after="ds_track_compile({0})"),
     Rule("BindAttribLocation", after="ds_track_bind_attribute({0}, {1}, {2})"),
-    Rule("LinkProgram", after="ds_track_link({0})"),
-    Rule("CreateShaderProgramv", after="ds_track_shader_program(result, {0}, {1}, {2})"),
+    Rule("LinkProgram", after="ds_track_link({0}); ds_experiments_note_link({0})"),
+    Rule("CreateShaderProgramv", after="ds_track_shader_program(result, {0}, {1}, {2}); "
+         "ds_experiments_note_link(result)"),
     Rule("ProgramBinary", instead="ds_track_program_binary(real, {0}, {1}, {2}, {3})"),
     Rule("DeleteShader|DeleteProgram|DeleteObject", after="ds_track_delete_program({0})"),
     Rule("glIsProgram", after="result = result && !ds_track_is_variant({0})"),
@@ -140,6 +143,8 @@ RULES = [
 
     # Errors, markers and the ends of frames
     Rule("GetError", "GET_ERROR", instead="ds_track_get_error(real())"),
+    Rule("GetStringi?", "GET_STRING"),
+    Rule("Get(Integer|Integer64|Float|Double)v", "GET_NUMBER"),
     Rule("GenPerfMonitors|CreatePerfQuery", before="ds_monitors_yield()"),
     Rule("BeginConditionalRender", after="ds_track_conditional_render(true)"),
     Rule("EndConditionalRender", after="ds_track_conditional_render(false)"),

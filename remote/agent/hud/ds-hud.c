@@ -3,6 +3,7 @@
 #include "remote/agent/capture/ds-capture.h"
 #include "remote/agent/counters/ds-counters.h"
 #include "remote/agent/ds-frames.h"
+#include "remote/agent/experiments/ds-experiments.h"
 #include "remote/agent/hud/ds-painter.h"
 #include "remote/agent/hud/ds-panels.h"
 #include "remote/agent/hud/ds-x11-keys.h"
@@ -44,7 +45,7 @@ static struct {
 static struct {
   _Atomic HostChoice host;
   char host_counters[MAX_IDS]; /* guarded by the contexts' lock */
-  atomic_bool listening, has_keyboard, hidden, histogram, help;
+  atomic_bool listening, has_keyboard, hidden, histogram, help, experiment_keys;
   _Atomic DsNotice notice;
   atomic_uint changes;
 } shared;
@@ -91,6 +92,12 @@ toggle_help(void)
 }
 
 static void
+toggle_experiment_keys(void)
+{
+  toggle_panel(&shared.experiment_keys);
+}
+
+static void
 capture(void)
 {
   bool asked =
@@ -103,6 +110,8 @@ static const DsHotKey hot_keys[] = {
     {"H", "Show or hide the display", toggle_display},
     {"B", "Show or hide the batch sizes", toggle_histogram},
     {"C", "Capture the next frame", capture},
+    {"E", "Show or hide the experiments' keys", toggle_experiment_keys},
+    {"X", "Switch all experiments off", ds_experiments_switch_all_off},
     {"F1", "Show or hide this help", toggle_help},
 };
 
@@ -110,6 +119,23 @@ static bool
 is_same_key(DsKey a, DsKey b)
 {
   return a.symbol == b.symbol && a.modifiers == b.modifiers;
+}
+
+static bool
+is_named_key(DsKey key, const char *name)
+{
+  DsKey named;
+  return name && ds_key_parse(name, &named) && is_same_key(key, named);
+}
+
+static void
+press_for_experiments(DsKey key)
+{
+  for (DsExperiment i = 0; i < DS_N_EXPERIMENTS; i++)
+    if (is_named_key(key, ds_experiment_table[i].hot_key))
+      ds_experiments_toggle(i, "");
+  if (key.modifiers == DS_KEY_CTRL && key.symbol >= '1' && key.symbol <= '9')
+    ds_experiments_toggle(DS_EXPERIMENT_FLAT_SHADER, (const char[]){'@', (char)key.symbol, '\0'});
 }
 
 bool
@@ -136,12 +162,12 @@ ds_hud_press(DsKey key)
     return false;
 
   for (size_t i = 0; i < DS_COUNT_OF(hot_keys); i++) {
-    DsKey hot;
-    if (ds_key_parse(hot_keys[i].name, &hot) && is_same_key(key, hot)) {
+    if (is_named_key(key, hot_keys[i].name)) {
       hot_keys[i].run();
       shared.changes++;
     }
   }
+  press_for_experiments(key);
   return true;
 }
 
@@ -237,7 +263,7 @@ static void
 redraw(const DsSurface *surface, int width, int height)
 {
   double now = ds_now();
-  unsigned changes = shared.changes;
+  unsigned changes = shared.changes + ds_experiments_version();
   if (changes != shown.changes || !watching)
     follow_settings(now);
   else if (surface->id == shown.surface && width == shown.width && height == shown.height &&
@@ -262,6 +288,7 @@ redraw(const DsSurface *surface, int width, int height)
       .hidden = shared.hidden,
       .histogram = shared.histogram,
       .help = shared.help,
+      .experiment_keys = shared.experiment_keys,
       .notice = now < shown.notice_ends ? shown.notice : DS_NOTICE_NONE,
   };
   ds_panels_draw(&panels, &shown.canvas, width, height);

@@ -1,9 +1,12 @@
 #include "remote/agent/hud/ds-panels.h"
 
+#include "model/codec/ds-experiment-table.h"
 #include "remote/agent/hud/ds-graphs.h"
+#include "remote/agent/hud/ds-listing.h"
 #include "remote/agent/util/ds-util.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #define PANEL_WIDTH 288
@@ -15,6 +18,8 @@
 #define KEY_LINE_HEIGHT 18
 #define PANEL_INK 0x12151dd8U
 #define ACTIVE_INK 0x1c62c4ecU
+#define EXPERIMENT_INK 0x8a3a00ecU
+#define MAX_KEYS (DS_N_EXPERIMENTS + 1)
 #define KEY_INK 0xffffff30U
 
 typedef enum {
@@ -23,6 +28,9 @@ typedef enum {
   NOTICE,
   GRAPH,
   HISTOGRAM,
+  EXPERIMENTS,
+  LEGEND,
+  EXPERIMENT_KEYS,
   HELP
 } Kind;
 
@@ -86,34 +94,63 @@ draw_notice(DsCanvas *canvas, DsBox box, DsNotice notice)
   ds_canvas_text(canvas, box.x, box.y + 2 * DS_LINE_HEIGHT, DS_TEXT_LEFT, DS_INK, command);
 }
 
-static void
-draw_help(DsCanvas *canvas, DsBox box, const DsPanels *panels)
+static size_t
+list_hot_keys(const DsPanels *panels, DsHotKey keys[MAX_KEYS])
 {
-  const DsHotKey activation = {panels->activation_key, "Switch the keyboard over", NULL};
-  int column = 0;
-  for (size_t i = 0; i <= panels->n_hot_keys; i++) {
-    const DsHotKey *key = i < panels->n_hot_keys ? &panels->hot_keys[i] : &activation;
-    column = DS_MAX(column, ds_canvas_text_width(canvas, DS_TEXT_LEFT, key->name) + 18);
-  }
+  size_t count = DS_MIN(panels->n_hot_keys, MAX_KEYS - 1);
+  memcpy(keys, panels->hot_keys, count * sizeof *keys);
+  keys[count] = (DsHotKey){panels->activation_key, "Switch the keyboard over", NULL};
+  return count + 1;
+}
 
-  ds_canvas_text(canvas, box.x, box.y, DS_TEXT_LEFT, DS_INK, "Hot-keys");
-  for (size_t i = 0; i <= panels->n_hot_keys; i++) {
-    const DsHotKey *key = i < panels->n_hot_keys ? &panels->hot_keys[i] : &activation;
+static size_t
+list_experiment_keys(DsHotKey keys[MAX_KEYS])
+{
+  size_t count = 0;
+  for (DsExperiment i = 0; i < DS_N_EXPERIMENTS; i++) {
+    const DsExperimentRow *row = &ds_experiment_table[i];
+    if (row->hot_key)
+      keys[count++] = (DsHotKey){row->hot_key, row->title, NULL};
+    if (i == DS_EXPERIMENT_FLAT_SHADER)
+      keys[count++] = (DsHotKey){"Ctrl+1-9", "The same for one GLSL version", NULL};
+  }
+  return count;
+}
+
+static int
+keys_height(size_t count)
+{
+  return TEXT_HEIGHT + KEY_LINE_HEIGHT * (int)count;
+}
+
+static void
+draw_keys(DsCanvas *canvas, DsBox box, const char *title, const DsHotKey *keys, size_t count)
+{
+  int column = 0;
+  for (size_t i = 0; i < count; i++)
+    column = DS_MAX(column, ds_canvas_text_width(canvas, DS_TEXT_LEFT, keys[i].name) + 18);
+
+  ds_canvas_text(canvas, box.x, box.y, DS_TEXT_LEFT, DS_INK, title);
+  for (size_t i = 0; i < count; i++) {
     int y = box.y + (int)(i + 1) * KEY_LINE_HEIGHT;
-    int width = ds_canvas_text_width(canvas, DS_TEXT_LEFT, key->name);
+    int width = ds_canvas_text_width(canvas, DS_TEXT_LEFT, keys[i].name);
     ds_canvas_fill(canvas, (DsBox){box.x, y - 3, width + 8, 15}, 3, KEY_INK);
-    ds_canvas_text(canvas, box.x + 5, y, DS_TEXT_LEFT, DS_INK, key->name);
-    ds_canvas_label(canvas, box.x + column, y, box.width - column, DS_DIM_INK, key->help);
+    ds_canvas_text(canvas, box.x + 5, y, DS_TEXT_LEFT, DS_INK, keys[i].name);
+    ds_canvas_label(canvas, box.x + column, y, box.width - column, DS_DIM_INK, keys[i].help);
   }
 }
 
 static void
 draw_panel(DsCanvas *canvas, const Panel *panel, const DsPanels *panels, DsSpan span)
 {
+  DsHotKey keys[MAX_KEYS];
   DsBox box = panel->box;
   bool active = panel->kind == KEYBOARD && panels->has_keyboard;
   int above = panel->kind == KEYBOARD ? PADDING / 2 + 1 : PADDING;
-  ds_canvas_fill(canvas, box, RADIUS, active ? ACTIVE_INK : PANEL_INK);
+  ds_canvas_fill(canvas, box, RADIUS,
+                 active                       ? ACTIVE_INK
+                 : panel->kind == EXPERIMENTS ? EXPERIMENT_INK
+                                              : PANEL_INK);
   box = (DsBox){box.x + PADDING, box.y + above, box.width - 2 * PADDING, box.height - 2 * above};
 
   switch (panel->kind) {
@@ -132,8 +169,17 @@ draw_panel(DsCanvas *canvas, const Panel *panel, const DsPanels *panels, DsSpan 
   case HISTOGRAM:
     ds_histogram_draw(canvas, box, span);
     break;
+  case EXPERIMENTS:
+    ds_listing_draw(canvas, box);
+    break;
+  case LEGEND:
+    ds_legend_draw(canvas, box);
+    break;
+  case EXPERIMENT_KEYS:
+    draw_keys(canvas, box, "Experiments", keys, list_experiment_keys(keys));
+    break;
   case HELP:
-    draw_help(canvas, box, panels);
+    draw_keys(canvas, box, "Hot-keys", keys, list_hot_keys(panels, keys));
     break;
   }
 }
@@ -150,6 +196,7 @@ void
 ds_panels_draw(const DsPanels *panels, DsCanvas *canvas, int width, int height)
 {
   static DsGraph graphs[DS_MAX_GRAPHS];
+  DsHotKey keys[MAX_KEYS];
   canvas->scale = choose_scale(width, height);
   Layout layout = {.room = (int)((float)height / canvas->scale), .x = MARGIN, .y = MARGIN};
   bool visible = !panels->hidden;
@@ -157,13 +204,20 @@ ds_panels_draw(const DsPanels *panels, DsCanvas *canvas, int width, int height)
   /* What a key asked for comes first, since a small window may have no room for the rest. */
   if (visible)
     place(&layout, STRIP, NULL, DS_STRIP_HEIGHT);
+  if (ds_listing_height())
+    place(&layout, EXPERIMENTS, NULL, ds_listing_height());
   if (panels->activation_key && (visible || panels->has_keyboard))
     place(&layout, KEYBOARD, NULL, TEXT_HEIGHT);
   if (panels->notice != DS_NOTICE_NONE)
     place(&layout, NOTICE, NULL,
           TEXT_HEIGHT + DS_LINE_HEIGHT * (panels->notice == DS_NOTICE_NO_HOST ? 2 : 1));
   if (visible && panels->help && panels->has_keyboard)
-    place(&layout, HELP, NULL, TEXT_HEIGHT + KEY_LINE_HEIGHT * (int)(panels->n_hot_keys + 1));
+    place(&layout, HELP, NULL, keys_height(list_hot_keys(panels, keys)));
+  if (visible && panels->experiment_keys && panels->has_keyboard)
+    place(&layout, EXPERIMENT_KEYS, NULL, keys_height(list_experiment_keys(keys)));
+  int legend = ds_legend_height(layout.room - MARGIN - 2 * PADDING);
+  if (legend)
+    place(&layout, LEGEND, NULL, legend);
   if (visible && panels->histogram)
     place(&layout, HISTOGRAM, NULL, DS_HISTOGRAM_HEIGHT);
   size_t n_graphs = visible ? ds_graphs_parse(panels->counters, graphs) : 0;

@@ -22,7 +22,7 @@ typedef struct {
   const char *activation_key; /* NULL where keys cannot be read */
   const DsHotKey *hot_keys;
   size_t n_hot_keys;
-  bool has_keyboard, hidden, histogram, help;
+  bool has_keyboard, hidden, histogram, help, experiment_keys;
   DsNotice notice;
 } DsPanels;
 

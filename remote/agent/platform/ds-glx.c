@@ -1,5 +1,6 @@
 /* The GLX and Xlib functions that the agent wraps. The few types and values that it needs are
  * declared here, so that it builds with no X11 headers. */
+#include "remote/agent/experiments/ds-experiments.h"
 #include "remote/agent/platform/ds-window-call.h"
 
 #define GLX_RGBA_TYPE 0x8014
@@ -146,7 +147,9 @@ static void *
 wrap_glXCreateContextAttribsARB(void *display, void *config, void *share, int direct,
                                 const int *attributes)
 {
-  void *handle = real_glXCreateContextAttribsARB(display, config, share, direct, attributes);
+  int32_t room[DS_MAX_WINDOW_ATTRIBUTES];
+  void *handle = real_glXCreateContextAttribsARB(
+      display, config, share, direct, ds_experiments_context_attributes(attributes, false, room));
   if (handle)
     ds_context_created(&glx, display, handle, share, config, attributes,
                        ds_attributes_size(attributes, 0));

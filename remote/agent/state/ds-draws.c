@@ -126,13 +126,18 @@ gather_buffer_indices(DsDraws *draws, GLuint buffer)
 }
 
 static void
-gather_indices(DsDraws *draws)
+find_restart(DsDraws *draws)
 {
-  GLuint buffer = ds_bound_buffer(GL_ELEMENT_ARRAY_BUFFER);
   if (HAS(FIXED_RESTART) && GL.IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX))
     draws->restart_index = (1LL << (8 * index_size(draws))) - 1;
   else if (HAS(RESTART) && GL.IsEnabled(GL_PRIMITIVE_RESTART))
     draws->restart_index = (GLuint)ds_get_int(GL_PRIMITIVE_RESTART_INDEX);
+}
+
+static void
+gather_indices(DsDraws *draws)
+{
+  GLuint buffer = ds_bound_buffer(GL_ELEMENT_ARRAY_BUFFER);
   if (buffer)
     gather_buffer_indices(draws, buffer);
   else
@@ -178,31 +183,36 @@ decode_multi(DsDraws *draws, const DsCall *call)
 }
 
 static int64_t
-count_indirect(const DsCall *call, DsBuffer *scratch)
+count_indirect(const DsCall *call, bool stores, DsBuffer *scratch)
 {
   const DsArg *most = ds_call_arg(call, "maxdrawcount");
   int64_t count = ds_call_int(call, "drawcount", ds_call_int(call, "primcount", 1));
   GLuint buffer = most ? ds_bound_buffer(GL_PARAMETER_BUFFER) : 0, stored = 0;
   if (!most)
     return count;
-  if (buffer && !ds_range_read(buffer, (uint64_t)count, sizeof stored, scratch) &&
+  if (buffer &&
+      !(stores ? ds_range_read : ds_range_peek)(buffer, (uint64_t)count, sizeof stored, scratch) &&
       scratch->length == sizeof stored)
     memcpy(&stored, scratch->data, sizeof stored);
   return DS_MIN(most->i, (int64_t)stored);
 }
 
 static void
-decode_indirect(DsDraws *draws, const DsCall *call)
+decode_indirect(DsDraws *draws, const DsCall *call, bool stores)
 {
   DsBuffer bytes = {0};
-  int64_t total = DS_MIN(count_indirect(call, &bytes), MAX_DRAWS);
+  int64_t total = DS_MIN(count_indirect(call, stores, &bytes), MAX_DRAWS);
   size_t size = (draws->index_type ? 5 : 4) * sizeof(GLuint);
   size_t stride =
       ds_call_int(call, "stride", 0) > 0 ? (size_t)ds_call_int(call, "stride", 0) : size;
 
-  draws->indirect = ds_range_store(ds_bound_buffer(GL_DRAW_INDIRECT_BUFFER),
-                                   (uintptr_t)ds_call_pointer(call, "indirect"),
-                                   total > 0 ? (uint64_t)(total - 1) * stride + size : 0, &bytes);
+  GLuint buffer = ds_bound_buffer(GL_DRAW_INDIRECT_BUFFER);
+  uint64_t offset = (uintptr_t)ds_call_pointer(call, "indirect");
+  uint64_t length = total > 0 ? (uint64_t)(total - 1) * stride + size : 0;
+  if (stores)
+    draws->indirect = ds_range_store(buffer, offset, length, &bytes);
+  else
+    draws->indirect.missing = ds_range_peek(buffer, offset, length, &bytes);
   draws->missing = draws->indirect.missing;
   for (size_t at = 0; at + size <= bytes.length; at += stride) {
     GLuint words[5] = {0};
@@ -226,6 +236,27 @@ empty_draws(GLenum mode)
                    .last_vertex = -1};
 }
 
+static void
+decode(DsDraws *draws, DsRole role, const DsCall *call, bool stores)
+{
+  draws->index_type = (GLenum)ds_call_int(call, "type", 0);
+  if (role == DS_ROLE_DRAW)
+    decode_single(draws, call);
+  else if (role == DS_ROLE_MULTI_DRAW)
+    decode_multi(draws, call);
+  else
+    decode_indirect(draws, call, stores);
+  if (draws->index_type)
+    find_restart(draws);
+}
+
+void
+ds_draws_list(DsDraws *draws, DsRole role, const DsCall *call)
+{
+  *draws = empty_draws((GLenum)ds_call_int(call, "mode", 0));
+  decode(draws, role, call, false);
+}
+
 void
 ds_draws_decode(DsDraws *draws, DsRole role, const DsCall *call)
 {
@@ -241,13 +272,7 @@ ds_draws_decode(DsDraws *draws, DsRole role, const DsCall *call)
     return;
   }
 
-  draws->index_type = (GLenum)ds_call_int(call, "type", 0);
-  if (role == DS_ROLE_DRAW)
-    decode_single(draws, call);
-  else if (role == DS_ROLE_MULTI_DRAW)
-    decode_multi(draws, call);
-  else
-    decode_indirect(draws, call);
+  decode(draws, role, call, true);
   if (draws->index_type)
     gather_indices(draws);
   measure(draws);

@@ -27,6 +27,10 @@ typedef struct {
 
 void ds_draws_decode(DsDraws *draws, DsRole role, const DsCall *call);
 
+/* The same for a draw that is not being captured: nothing is stored, and no index is read, so with
+ * indices each `first` is their address or offset. */
+void ds_draws_list(DsDraws *draws, DsRole role, const DsCall *call);
+
 /* One draw of `count` vertices, or if `elements` is given, of those 32-bit indices. */
 void ds_draws_init(DsDraws *draws, GLenum mode, int64_t count, const DsBuffer *elements);
 void ds_draws_clear(DsDraws *draws);

@@ -58,6 +58,13 @@ image_bytes(const Block *block, int width, int height)
          (((uint64_t)DS_MAX(height, 0) + block->height - 1) / block->height) * block->bits / 8;
 }
 
+uint64_t
+ds_image_bytes(GLenum format, GLenum type, int width, int height)
+{
+  Block block = block_of(format, type);
+  return image_bytes(&block, width, height);
+}
+
 void
 ds_track_texture_size(DsObject *texture)
 {

@@ -16,7 +16,7 @@ CONTEXTS = (("gl1.4", "glx", ""), ("gl2.1", "x11", ""), ("core3.3", "glx", "mult
             ("es3.2", "glx", ""), ("es3.2", "x11", "multisample"))
 
 # The heights of panels, in a window that is too small for them to be scaled.
-STRIP, KEYBOARD, HELP, HISTOGRAM, NO_HOST, CAPTURED = 51, 22, 120, 126, 58, 44
+STRIP, KEYBOARD, HELP, HISTOGRAM, NO_HOST, CAPTURED = 51, 22, 156, 126, 58, 44
 ONE_COUNTER, NO_PLOT = 101, 30
 GRAPHS = [143, ONE_COUNTER, 129]
 PLAIN = [STRIP, KEYBOARD, *GRAPHS]

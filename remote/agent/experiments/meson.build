@@ -1,0 +1,16 @@
+experiment_sources = files(
+  'ds-changes.c',
+  'ds-device.c',
+  'ds-draw.c',
+  'ds-experiments.c',
+  'ds-flat.c',
+  'ds-geometry.c',
+  'ds-pace.c',
+  'ds-programs.c',
+  'ds-shallow.c',
+  'ds-textures.c',
+  'ds-uploads.c',
+  'ds-views.c',
+  'ds-wide.c',
+  'ds-window.c',
+)
