@@ -5,6 +5,7 @@
 #include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/ds-hooks.h"
+#include "remote/agent/experiments/ds-experiments.h"
 #include "remote/agent/hud/ds-hud.h"
 #include "remote/agent/profiler/ds-stopwatch.h"
 #include "remote/agent/time/ds-cut.h"
@@ -116,6 +117,7 @@ ds_present_begin(DsCall *call, void *display, uintptr_t handle)
   present_began = ds_wait_begin();
   if (ds_is_capturing())
     ds_call_begin(call);
+  ds_experiments_pace(surface);
   ds_time_before_present(surface);
   ds_hud_before_present(surface);
   if (ds_is_profiling())

@@ -5,6 +5,7 @@
 #include "remote/agent/ds-hooks.h"
 #include "remote/agent/ds-process.h"
 #include "remote/agent/edits/ds-edits.h"
+#include "remote/agent/experiments/ds-experiments.h"
 #include "remote/agent/profiler/ds-profiler.h"
 #include "remote/agent/time/ds-time.h"
 #include "remote/agent/track/ds-count.h"
@@ -157,6 +158,7 @@ begin_frame(const DsSurface *latest)
   DsRequest request = {0};
   unsigned surfaces[DS_MAX_PRESENTING];
   ds_edits_begin_frame();
+  ds_experiments_begin_frame();
   ds_hooks_begin_frame(latest);
   if (ds_is_capturing())
     return;

@@ -22,6 +22,7 @@ agent_generated_lib = static_library('agent-generated', generated,
 )
 
 subdir('edits')
+subdir('experiments')
 subdir('time')
 
 # All that is the same on Linux and on Android.
@@ -67,6 +68,7 @@ agent_core = static_library('agent-core',
   'hud/ds-font.c',
   'hud/ds-graphs.c',
   'hud/ds-hud.c',
+  'hud/ds-listing.c',
   'hud/ds-painter.c',
   'hud/ds-panels.c',
   'hud/ds-x11-keys.c',
@@ -117,6 +119,7 @@ agent_core = static_library('agent-core',
   'variants/ds-variant.c',
   generated[0],
   edit_agent_sources,
+  experiment_sources,
   time_sources,
   wire_sources,
   include_directories: root_inc,

@@ -6,6 +6,7 @@ test_programs = [
     'cases/data.c',
     'cases/disturbance.c',
     'cases/edits.c',
+    'cases/experiments.c',
     'cases/formats.c',
     'cases/frames.c',
     'cases/hardware.c',

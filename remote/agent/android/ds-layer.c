@@ -1,5 +1,6 @@
 /* On Android the agent is a GLES layer: libEGL offers it each function, with the next one in the
  * chain, and puts what it returns into the table through which the app's calls go. */
+#include "remote/agent/experiments/ds-experiments.h"
 #include "remote/agent/platform/ds-elf.h"
 #include "remote/agent/platform/ds-platform.h"
 #include "remote/wire/ds-android.h"
@@ -95,16 +96,19 @@ is_get_proc_address(const char *name)
 static bool
 find_hook(const char *name, DsHook *hook)
 {
+  static const DsHook *const tables[] = {ds_egl_hooks, ds_experiment_hooks};
   int index = ds_function_find(name);
 
   if (index >= 0) {
     *hook = (DsHook){name, ds_wrappers[index], &ds_real[index]};
     return true;
   }
-  for (const DsHook *row = ds_egl_hooks; row->name && !is_get_proc_address(name); row++) {
-    if (strcmp(row->name, name) == 0) {
-      *hook = *row;
-      return true;
+  for (size_t i = 0; i < DS_COUNT_OF(tables) && !is_get_proc_address(name); i++) {
+    for (const DsHook *row = tables[i]; row->name; row++) {
+      if (strcmp(row->name, name) == 0) {
+        *hook = *row;
+        return true;
+      }
     }
   }
   return false;

@@ -9,6 +9,7 @@
 #include "remote/agent/ds-process.h"
 #include "remote/agent/ds-program-api.h"
 #include "remote/agent/edits/ds-edits.h"
+#include "remote/agent/experiments/ds-experiments.h"
 #include "remote/agent/hud/ds-hud.h"
 #include "remote/agent/link/ds-log.h"
 #include "remote/agent/link/ds-outbox.h"
@@ -18,10 +19,7 @@
 #include "remote/agent/track/ds-track.h"
 
 static const DsTopic *const topics[] = {
-    &ds_profile_topic,
-    &ds_edit_topic,
-    &ds_time_topic,
-    NULL,
+    &ds_experiments_topic, &ds_profile_topic, &ds_edit_topic, &ds_time_topic, NULL,
 };
 
 /* The position of the string `name` among `choices`, or `fallback`. */

@@ -1,6 +1,7 @@
 /* The EGL functions that the agent wraps. The few types and values that it needs are declared here,
  * so that it builds with no EGL headers. */
 #include "remote/agent/counters/ds-clock.h"
+#include "remote/agent/experiments/ds-experiments.h"
 #include "remote/agent/hud/ds-hud.h"
 #include "remote/agent/platform/ds-window-call.h"
 #include "remote/agent/time/ds-cut.h"
@@ -111,7 +112,9 @@ wrap_eglGetProcAddress(const char *name)
 static void *
 wrap_eglCreateContext(void *display, void *config, void *share, const int32_t *attributes)
 {
-  void *handle = real_eglCreateContext(display, config, share, attributes);
+  int32_t room[DS_MAX_WINDOW_ATTRIBUTES];
+  void *handle = real_eglCreateContext(display, config, share,
+                                       ds_experiments_context_attributes(attributes, true, room));
   if (!handle)
     return NULL;
 

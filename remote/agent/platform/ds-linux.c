@@ -1,5 +1,6 @@
 /* On Linux the agent exports no GL name. It rewrites the relocations through which the program's
  * objects reach GL and dlsym(), and leaves the GL libraries themselves alone. */
+#include "remote/agent/experiments/ds-experiments.h"
 #include "remote/agent/hud/ds-x11-keys.h"
 #include "remote/agent/platform/ds-elf.h"
 #include "remote/agent/platform/ds-platform.h"
@@ -30,7 +31,7 @@ static bool
 find_hook(const char *name, DsHook *hook)
 {
   static const DsHook *const tables[] = {ds_egl_hooks, ds_glx_hooks, ds_x11_key_hooks,
-                                         ds_exit_hooks};
+                                         ds_exit_hooks, ds_experiment_hooks};
   if (!strchr("geX_", name[0]))
     return false;
 

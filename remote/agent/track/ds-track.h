@@ -33,6 +33,7 @@ void ds_track_map(GLenum target, GLintptr offset, GLsizeiptr size, const void *m
 void ds_track_unmap(GLenum target);
 
 /* ds-track-memory.c */
+uint64_t ds_image_bytes(GLenum format, GLenum type, int width, int height);
 void ds_track_texture_size(DsObject *texture);
 void ds_track_renderbuffer_size(GLuint name, GLenum format, int width, int height, int samples);
 void ds_track_buffer_size(GLenum target, GLuint name, GLsizeiptr size, const void *data);
