@@ -4,6 +4,7 @@
 
 #define CONTEXT_LINES 2
 #define MAX_DIFFERENCES 4
+#define MAX_UNGROUPED 20
 
 /* Names from a session may hold line ends, which would pass for lines of the result. */
 G_GNUC_PRINTF(1, 2)
@@ -90,23 +91,75 @@ print_row(DsComparison *comparison, const DsComparisonRow *row, gboolean all, GH
     ds_cli_print(_("               and %u more, which --all lists"), count - shown);
 }
 
+static gboolean
+is_listed(const DsComparisonRow *row, gboolean all)
+{
+  if (row->match == DS_MATCH_CHANGED)
+    return all || row->n_particular > 0;
+  return row->match != DS_MATCH_SAME && (row->match != DS_MATCH_MOVED || row->stands[DS_SIDE_A]);
+}
+
+/* The same for changed events that differ in the same inputs. */
+static char *
+get_signature(const DsComparisonRow *row)
+{
+  GString *text = g_string_new(NULL);
+
+  for (guint i = 0; i < row->n_particular; i++) {
+    g_string_append_printf(text, "%s\n", row->differences[i]->path);
+    if (row->differences[i]->kind == DS_DIFFERENCE_SHADER)
+      g_string_append_printf(text, "%p\n", (gconstpointer)row->differences[i]);
+  }
+  return g_string_free(text, FALSE);
+}
+
+/* Maps each signature to the numbers in A of its events. Empty if the list is short as it is. */
+static GHashTable *
+group_rows(DsComparison *comparison, gboolean all)
+{
+  const DsComparisonCounts *counts = ds_comparison_get_counts(comparison);
+  GHashTable *groups =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+
+  if (all || counts->events[DS_MATCH_CHANGED] - counts->only_common <= MAX_UNGROUPED)
+    return groups;
+  for (guint i = 0; i < ds_comparison_get_n_rows(comparison); i++) {
+    const DsComparisonRow *row = ds_comparison_get_row(comparison, i);
+
+    if (row->match != DS_MATCH_CHANGED)
+      continue;
+    g_autofree char *signature = get_signature(row);
+    if (!g_hash_table_contains(groups, signature))
+      g_hash_table_insert(groups, g_strdup(signature), g_array_new(FALSE, FALSE, sizeof(guint)));
+    g_array_append_val(g_hash_table_lookup(groups, signature), row->events[DS_SIDE_A]);
+  }
+  return groups;
+}
+
 static void
 print_events(DsComparison *comparison, gboolean all)
 {
   g_autoptr(GHashTable) printed = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) groups = group_rows(comparison, all);
   gboolean any = FALSE;
 
   print_common(comparison, printed);
   for (guint i = 0; i < ds_comparison_get_n_rows(comparison); i++) {
     const DsComparisonRow *row = ds_comparison_get_row(comparison, i);
+    g_autofree char *signature = get_signature(row);
+    GArray *group = row->match == DS_MATCH_CHANGED ? g_hash_table_lookup(groups, signature) : NULL;
 
-    if (row->match == DS_MATCH_SAME || (row->match == DS_MATCH_MOVED && row->stands[DS_SIDE_B]) ||
-        (row->match == DS_MATCH_CHANGED && row->n_particular == 0 && !all))
+    if (!is_listed(row, all) || (group && g_array_index(group, guint, 0) != row->events[DS_SIDE_A]))
       continue;
     if (!any)
       ds_cli_print("\n%5s %5s", "A", "B");
     any = TRUE;
     print_row(comparison, row, all, printed);
+    if (group && group->len > 1) {
+      g_autofree char *events = ds_cli_format_runs(group);
+      ds_cli_print(_("               The same inputs differ in %u events of A: %s"), group->len,
+                   events);
+    }
   }
 }
 
@@ -182,14 +235,6 @@ print_budgets(GPtrArray *budgets)
   ds_table_print(table);
 }
 
-static gboolean
-are_one_run(const DsRunComparison *runs)
-{
-  const DsRunSnapshot *a = runs->runs[DS_SIDE_A], *b = runs->runs[DS_SIDE_B];
-  return a->run && b->run && g_strcmp0(a->run->uuid, b->run->uuid) == 0 &&
-         a->source.surface == b->source.surface;
-}
-
 void
 ds_diff_print(const DsDiff *self, gboolean all)
 {
@@ -201,7 +246,7 @@ ds_diff_print(const DsDiff *self, gboolean all)
     ds_cli_print("%s", "");
   }
   if (self->runs && self->runs->counters->len > 0 &&
-      !(self->comparison && are_one_run(self->runs))) {
+      !(self->comparison && ds_run_comparison_is_one_run(self->runs))) {
     print_counters(self->runs, all);
     ds_cli_print("%s", "");
   }

@@ -2,8 +2,9 @@
 #include "model/compare/ds-comparison-private.h"
 
 #define MIN_DRAWS 4
-/* A constant or a piece of state may be common to the draws of some shaders only, as a camera is
- * to the scene and not to its shadows. Those must be one in this many of all draws. */
+/* A constant, a piece of state or one set of data may be common to the draws of some shaders only,
+ * as a camera is to the scene and not to its shadows. Those must be one in this many of all draws.
+ */
 #define MIN_SHARE 25
 
 typedef struct {
@@ -49,7 +50,8 @@ is_common(DsComparison *self, const Tally *tally, GHashTable *draws_by_program)
 
   if (count < MIN_DRAWS)
     return FALSE;
-  if (kind != DS_DIFFERENCE_CONSTANT && kind != DS_DIFFERENCE_STATE)
+  if (kind == DS_DIFFERENCE_SHADER ||
+      (tally->common.varies && kind != DS_DIFFERENCE_CONSTANT && kind != DS_DIFFERENCE_STATE))
     return 2 * count > self->counts.matched_draws;
   for (g_hash_table_iter_init(&iter, tally->programs);
        g_hash_table_iter_next(&iter, &program, NULL);)

@@ -3,6 +3,7 @@
 
 /* Bounds the time that a damaged count can take. */
 #define MAX_FETCHES (1U << 25)
+#define MAX_SLOTS (1U << 20)
 
 gboolean
 ds_fetch_next(DsFetch *self, DsGeometry *geometry, guint attribute)
@@ -36,63 +37,101 @@ ds_fetch_next(DsFetch *self, DsGeometry *geometry, guint attribute)
   return FALSE;
 }
 
-static guint64
-digest_attribute(DsGeometry *geometry, guint attribute)
-{
-  DsFetch fetch = {0};
-  guint64 digest = 0, words[4];
-
-  while (ds_fetch_next(&fetch, geometry, attribute)) {
-    memcpy(words, fetch.value, sizeof words);
-    for (guint i = 0; i < 4; i++)
-      digest = ds_digest_mix(digest, words[i]);
-  }
-  return digest;
-}
-
-/* Of their distances from the first, which stay the same when a mesh moves within its buffer. */
-static guint64
-digest_indices(DsGeometry *geometry)
-{
-  const guint n_rows = MIN(ds_geometry_get_n_rows(geometry), MAX_FETCHES);
-  const gint64 first = ds_geometry_get_row(geometry, 0).vertex;
-  guint64 digest = 0;
-
-  for (guint i = 0; i < n_rows; i++) {
-    const DsVertexRow row = ds_geometry_get_row(geometry, i);
-    digest = ds_digest_mix(digest, row.restart ? G_MAXINT64 : (guint64)(row.vertex - first));
-  }
-  return digest;
-}
-
 typedef struct {
   DsFacts *facts;
   DsValue *state;
-  DsGeometry *geometry; /* read only for a digest that is not known yet */
+  /* These are read only for a digest that is not known yet. */
   gboolean tried;
+  DsGeometry *geometry;
+  GArray *distinct; /* guint: the rows that fetch a vertex for the first time */
+  guint64 indices;
 } Reader;
 
+/* Indices count by their distance from the first, which stays the same when a mesh moves within
+ * its buffer. */
+static void
+read_rows(Reader *reader)
+{
+  const guint n_rows = MIN(ds_geometry_get_n_rows(reader->geometry), MAX_FETCHES);
+  const gint64 first = ds_geometry_get_row(reader->geometry, 0).vertex;
+  const gsize n_slots = (gsize)1 << g_bit_storage(MIN(n_rows, MAX_SLOTS - 1));
+  /* The vertex last seen in each slot, plus 1. A clash only has one fetched again. */
+  g_autofree guint64 *seen = g_new0(guint64, n_slots);
+
+  reader->distinct = g_array_new(FALSE, FALSE, sizeof(guint));
+  for (guint i = 0; i < n_rows; i++) {
+    const DsVertexRow row = ds_geometry_get_row(reader->geometry, i);
+    const guint64 distance = (guint64)(row.vertex - first);
+
+    reader->indices = ds_digest_mix(reader->indices, row.restart ? G_MAXINT64 : distance);
+    if (row.vertex >= 0 && seen[distance & (n_slots - 1)] != (guint64)row.vertex + 1) {
+      seen[distance & (n_slots - 1)] = (guint64)row.vertex + 1;
+      g_array_append_val(reader->distinct, i);
+    }
+  }
+}
+
+static guint64
+mix_value(guint64 digest, const double value[4])
+{
+  guint64 words[4];
+
+  memcpy(words, value, sizeof words);
+  for (guint i = 0; i < 4; i++)
+    digest = ds_digest_mix(digest, words[i]);
+  return digest;
+}
+
+static guint64
+digest_attribute(Reader *reader, guint attribute)
+{
+  DsFetch fetch = {0};
+  guint64 digest = 0;
+
+  if (ds_geometry_get_attribute(reader->geometry, attribute)->divisor != 0) {
+    while (ds_fetch_next(&fetch, reader->geometry, attribute))
+      digest = mix_value(digest, fetch.value);
+    return digest;
+  }
+
+  if (!reader->distinct)
+    read_rows(reader);
+  for (guint i = 0; i < reader->distinct->len; i++)
+    if (ds_geometry_get_value(reader->geometry, attribute,
+                              g_array_index(reader->distinct, guint, i), 0, fetch.value))
+      digest = mix_value(digest, fetch.value);
+  return digest;
+}
+
 /* `attribute` is -1 for the indices. */
+static const guint64 *
+read_digest(Reader *reader, guint64 key, int attribute)
+{
+  DsFacts *self = reader->facts;
+
+  if (!reader->tried)
+    reader->geometry = ds_geometry_new(self->captures[self->side], reader->state, NULL);
+  reader->tried = TRUE;
+  if (!reader->geometry ||
+      (attribute >= 0 && ds_geometry_get_attribute(reader->geometry, (guint)attribute)->missing))
+    return NULL;
+  if (attribute >= 0)
+    return ds_facts_keep_digest(self, key, digest_attribute(reader, (guint)attribute));
+  if (!reader->distinct)
+    read_rows(reader);
+  return ds_facts_keep_digest(self, key, reader->indices);
+}
+
 static void
 add_data(Reader *reader, DsFactPath *path, guint64 key, int attribute)
 {
-  DsFacts *self = reader->facts;
-  const guint64 *digest = ds_facts_find_digest(self, key);
-
-  if (!digest && !reader->tried) {
-    reader->geometry = ds_geometry_new(self->captures[self->side], reader->state, NULL);
-    reader->tried = TRUE;
-  }
-  if (!digest && reader->geometry && attribute < 0)
-    digest = ds_facts_keep_digest(self, key, digest_indices(reader->geometry));
-  else if (!digest && reader->geometry &&
-           !ds_geometry_get_attribute(reader->geometry, (guint)attribute)->missing)
-    digest = ds_facts_keep_digest(self, key, digest_attribute(reader->geometry, (guint)attribute));
+  const guint64 *digest =
+      ds_facts_find_digest(reader->facts, key) ?: read_digest(reader, key, attribute);
 
   if (digest)
-    ds_facts_add_digest(self, path, *digest);
+    ds_facts_add_digest(reader->facts, path, *digest);
   else
-    ds_facts_add_missing(self, path);
+    ds_facts_add_missing(reader->facts, path);
 }
 
 /* Which elements a draw fetches from per-vertex arrays, whatever its number of instances. */
@@ -176,4 +215,5 @@ ds_facts_gather_geometry(DsFacts *self, DsValue *state)
     ds_facts_add_count(self, ds_facts_member(self, section, "first"),
                        ds_value_get_int(ds_value_get_child(draws, 0), "first", 0));
   g_clear_pointer(&reader.geometry, ds_geometry_unref);
+  g_clear_pointer(&reader.distinct, g_array_unref);
 }

@@ -67,19 +67,36 @@ add_counters(DsRunComparison *self, guint side, GCancellable *cancellable, GErro
 }
 
 DsRunComparison *
-ds_run_comparison_new(DsSession *a, guint capture_a, DsSession *b, guint capture_b,
-                      GCancellable *cancellable, GError **error)
+ds_run_comparison_new_for_runs(DsRunSnapshot *a, DsRunSnapshot *b, GCancellable *cancellable,
+                               GError **error)
 {
   g_autoptr(DsRunComparison) self = g_atomic_rc_box_new0(DsRunComparison);
 
   self->counters = g_array_new(FALSE, FALSE, sizeof(DsCounterChange));
-  self->runs[0] = ds_run_snapshot_read(a, (DsRunSource){0}, capture_a, error);
-  self->runs[1] =
-      self->runs[0] ? ds_run_snapshot_read(b, (DsRunSource){0}, capture_b, error) : NULL;
-  if (!self->runs[1] || !add_counters(self, 0, cancellable, error) ||
-      !add_counters(self, 1, cancellable, error))
+  self->runs[0] = ds_run_snapshot_ref(a);
+  self->runs[1] = ds_run_snapshot_ref(b);
+  if (!add_counters(self, 0, cancellable, error) || !add_counters(self, 1, cancellable, error))
     return NULL;
   return g_steal_pointer(&self);
+}
+
+DsRunComparison *
+ds_run_comparison_new(DsSession *a, guint capture_a, DsSession *b, guint capture_b,
+                      GCancellable *cancellable, GError **error)
+{
+  g_autoptr(DsRunSnapshot) first = ds_run_snapshot_read(a, (DsRunSource){0}, capture_a, error);
+  g_autoptr(DsRunSnapshot) second =
+      first ? ds_run_snapshot_read(b, (DsRunSource){0}, capture_b, error) : NULL;
+
+  return second ? ds_run_comparison_new_for_runs(first, second, cancellable, error) : NULL;
+}
+
+gboolean
+ds_run_comparison_is_one_run(const DsRunComparison *self)
+{
+  const DsRunSnapshot *a = self->runs[0], *b = self->runs[1];
+  return a->run && b->run && g_strcmp0(a->run->uuid, b->run->uuid) == 0 &&
+         a->source.surface == b->source.surface;
 }
 
 DsRunComparison *

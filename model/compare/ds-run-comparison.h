@@ -29,9 +29,13 @@ typedef struct {
 /* Each side is the run and surface of that capture, or with 0 the session's longest. Blocks. */
 DsRunComparison *ds_run_comparison_new(DsSession *a, guint capture_a, DsSession *b, guint capture_b,
                                        GCancellable *cancellable, GError **error);
+DsRunComparison *ds_run_comparison_new_for_runs(DsRunSnapshot *a, DsRunSnapshot *b,
+                                                GCancellable *cancellable, GError **error);
 DsRunComparison *ds_run_comparison_ref(DsRunComparison *self);
 void ds_run_comparison_unref(DsRunComparison *self);
 
+/* Whether both sides are the same frames of the same run. */
+gboolean ds_run_comparison_is_one_run(const DsRunComparison *self);
 /* NULL if neither run measured it. */
 const DsCounterChange *ds_run_comparison_find(const DsRunComparison *self, const char *id);
 

@@ -2,6 +2,8 @@ model_sources += files(
   'ds-align.c',
   'ds-causes.c',
   'ds-common-differences.c',
+  'ds-comparer-position.c',
+  'ds-comparer.c',
   'ds-comparison.c',
   'ds-difference-text.c',
   'ds-differences.c',
