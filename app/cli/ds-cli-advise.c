@@ -39,9 +39,8 @@ print_json(GPtrArray *list)
   ds_json_print(json_builder_end_array(json));
 }
 
-/* Such as "3, 7-12, 40". */
-static char *
-format_runs(GArray *numbers)
+char *
+ds_cli_format_runs(GArray *numbers)
 {
   GString *text = g_string_new(NULL);
   const guint *values = (const guint *)numbers->data;
@@ -68,7 +67,7 @@ print_list(GPtrArray *list)
     ds_cli_print("%s", _("No advice: no error or notable waste was found in this frame"));
   for (guint i = 0; i < list->len; i++) {
     const DsAdvice *advice = list->pdata[i];
-    g_autofree char *events = format_runs(advice->events);
+    g_autofree char *events = ds_cli_format_runs(advice->events);
     ds_cli_print("%s%u. %s (%s, %s)\n   %s\n   %s", i ? "\n" : "", i + 1, advice->title, advice->id,
                  ds_severity_to_string(advice->severity), advice->message, advice->remedy);
     if (*events)

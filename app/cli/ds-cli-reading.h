@@ -43,6 +43,9 @@ gboolean ds_cli_check_output(DsCli *cli, const char *path, GError **error);
 /* Writes bytes to the file that the user named, after that check. */
 gboolean ds_cli_save_bytes(DsCli *cli, GBytes *bytes, const char *path, GError **error);
 
+/* An array of guint as such as "3, 7-12, 40", cut short if it is long. */
+char *ds_cli_format_runs(GArray *numbers);
+
 /* A count for a table: a dash if it is DS_UNKNOWN. */
 void ds_table_add_count(DsTable *table, gint64 count);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DsReading, ds_reading_clear)
