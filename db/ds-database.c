@@ -53,7 +53,8 @@ ds_database_init(DsDatabase *self)
   g_mutex_init(&self->lock);
   g_cond_init(&self->commit_changed);
   self->runs = g_hash_table_new_full(NULL, NULL, NULL, ds_open_run_free);
-  ds_cache_init(&self->blobs, CACHE_GENERATION_SIZE);
+  /* With room for a whole vertex buffer of 16 MiB, and its indices. */
+  ds_cache_init(&self->blobs, 2 * CACHE_GENERATION_SIZE);
   ds_cache_init(&self->summaries, CACHE_GENERATION_SIZE);
 }
 
