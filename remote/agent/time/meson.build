@@ -3,6 +3,7 @@ time_sources = files(
   'ds-cut.c',
   'ds-glimpse.c',
   'ds-standstill.c',
+  'ds-time-hooks.c',
   'ds-time.c',
   'ds-virtual-clock.c',
 )
