@@ -101,7 +101,7 @@ ds_record_to_json(DsSqlValue payload)
   g_autoptr(DsValue) value = ds_value_parse(bytes, NULL, NULL, NULL);
   g_autoptr(JsonBuilder) json = json_builder_new();
 
-  if (!value)
+  if (ds_value_get_kind(value) != DS_NODE_GROUP)
     return NULL;
   ds_json_value(json, NULL, value);
   g_autoptr(JsonNode) root = json_builder_get_root(json);

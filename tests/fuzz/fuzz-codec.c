@@ -26,7 +26,9 @@ read_tree(const uint8_t *data, size_t size)
   g_autofree char *line = ds_value_to_string(value);
   g_assert_true(g_utf8_validate(line, -1, NULL));
   g_assert_true(ds_value_equal(value, twin) && ds_value_digest(value) == ds_value_digest(twin));
+  ds_json_begin_array(json, NULL);
   ds_json_value(json, NULL, value);
+  json_builder_end_array(json);
   g_autoptr(JsonNode) root = json_builder_get_root(json);
   g_autofree char *text = ds_json_to_text(root, FALSE);
   g_assert_true(g_utf8_validate(text, -1, NULL));
