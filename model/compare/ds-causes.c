@@ -17,18 +17,6 @@ ds_cause_get_id(DsCause cause)
   return ids[cause];
 }
 
-char *
-ds_comparison_row_dup_name(const DsComparisonRow *row)
-{
-  const guint a = row->events[DS_SIDE_A], b = row->events[DS_SIDE_B];
-
-  if (a == b)
-    return g_strdup_printf(_("Event %u"), a);
-  if (a && b)
-    return g_strdup_printf(_("Event %u (%u in B)"), a, b);
-  return a ? g_strdup_printf(_("Event %u of A"), a) : g_strdup_printf(_("Event %u of B"), b);
-}
-
 static void
 free_inherited(gpointer data)
 {

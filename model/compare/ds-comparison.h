@@ -116,6 +116,9 @@ const DsComparisonRow *ds_comparison_find_row(DsComparison *self, DsSide side, g
 const DsEvent *ds_comparison_get_event(DsComparison *self, const DsComparisonRow *row, DsSide side);
 const DsEvent *ds_comparison_get_any_event(DsComparison *self, const DsComparisonRow *row);
 
+/* Such as "Event 12" or "Event 12 (14 in B)". */
+char *ds_comparison_row_dup_name(const DsComparisonRow *row);
+
 /* The commonest first. */
 guint ds_comparison_get_n_common(DsComparison *self);
 const DsCommonDifference *ds_comparison_get_common(DsComparison *self, guint index);

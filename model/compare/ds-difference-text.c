@@ -26,6 +26,18 @@ ds_difference_kind_get_title(DsDifferenceKind kind)
   return _(kinds[kind].title);
 }
 
+char *
+ds_comparison_row_dup_name(const DsComparisonRow *row)
+{
+  const guint a = row->events[DS_SIDE_A], b = row->events[DS_SIDE_B];
+
+  if (a == b)
+    return g_strdup_printf(_("Event %u"), a);
+  if (a && b)
+    return g_strdup_printf(_("Event %u (%u in B)"), a, b);
+  return a ? g_strdup_printf(_("Event %u of A"), a) : g_strdup_printf(_("Event %u of B"), b);
+}
+
 static char *
 count_lines(const char *source)
 {

@@ -10,9 +10,6 @@ gboolean ds_outputs_differ(DsComparison *comparison, const DsComparisonRow *row,
 /* Sets the cause and the explanation of a result that has a row. */
 void ds_first_difference_explain(DsFirstDifference *self, DsComparison *comparison);
 
-/* Such as "Event 12" or "Event 12 (14 in B)". */
-char *ds_comparison_row_dup_name(const DsComparisonRow *row);
-
 /* Whether a pixel of A's image differs from the one at the same place in B's. False if either
  * cannot be read. */
 gboolean ds_pixels_differ(DsComparison *comparison, const DsImageRef images[2], guint x, guint y);

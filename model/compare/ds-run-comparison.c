@@ -130,6 +130,35 @@ ds_run_comparison_find(const DsRunComparison *self, const char *id)
   return NULL;
 }
 
+DsTimeline *
+ds_run_comparison_read_line(const DsRunComparison *self, guint side, const DsCounterChange *change,
+                            guint columns, GError **error)
+{
+  const DsRunSnapshot *run = self->runs[side];
+
+  if (change->frames[side] == 0)
+    return ds_timeline_new();
+
+  const double start = run->surface->first_time;
+  const gboolean is_time = g_str_equal(change->counter.category, "time");
+  DsTimeline *line = ds_run_snapshot_read_line(run, change->counter.id, FALSE, start,
+                                               run->surface->last_time, columns, error);
+  if (!line)
+    return NULL;
+
+  line->summary = (DsSummary){0};
+  for (guint i = 0; i < line->points->len; i++) {
+    DsTimelinePoint *point = &g_array_index(line->points, DsTimelinePoint, i);
+
+    point->time -= start;
+    if (is_time && i == 0)
+      point->mean = NAN;
+    if (!isnan(point->mean))
+      ds_summary_merge(&line->summary, &(DsSummary){1, point->min, point->max, point->mean});
+  }
+  return line;
+}
+
 char *
 ds_counter_change_format(const DsCounterChange *self, DsFigure figure)
 {

@@ -39,6 +39,12 @@ gboolean ds_run_comparison_is_one_run(const DsRunComparison *self);
 /* NULL if neither run measured it. */
 const DsCounterChange *ds_run_comparison_find(const DsRunComparison *self, const char *id);
 
+/* One side's values for a graph, timed from its first frame. Like the figures, a time leaves out
+ * that frame, which holds the program's start-up. Blocks. */
+DsTimeline *ds_run_comparison_read_line(const DsRunComparison *self, guint side,
+                                        const DsCounterChange *change, guint columns,
+                                        GError **error);
+
 /* Such as "p95"; and translated, for people. */
 const char *ds_figure_get_id(DsFigure figure);
 const char *ds_figure_get_title(DsFigure figure);
