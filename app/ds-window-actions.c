@@ -201,6 +201,8 @@ step(GSimpleAction *action, GVariant *parameter, gpointer data)
   const char *name = g_action_get_name(G_ACTION(action));
   int direction = g_str_has_prefix(name, "next-") ? 1 : -1;
 
+  if (ds_window_step_comparison(data, name))
+    return;
   if (g_str_has_suffix(name, "-pass"))
     step_pass(selection, direction);
   else
@@ -210,13 +212,15 @@ step(GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 first_event(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  ds_selection_set_event(DS_WINDOW(data)->selection, 1);
+  if (!ds_window_step_comparison(data, "first-event"))
+    ds_selection_set_event(DS_WINDOW(data)->selection, 1);
 }
 
 static void
 last_event(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  ds_selection_set_event(DS_WINDOW(data)->selection, G_MAXUINT);
+  if (!ds_window_step_comparison(data, "last-event"))
+    ds_selection_set_event(DS_WINDOW(data)->selection, G_MAXUINT);
 }
 
 static void

@@ -103,6 +103,15 @@ ds_window_select_capture(DsWindow *self, guint number)
   ds_worker_submit(self->capture_loader, request);
 }
 
+void
+ds_window_show_capture(DsWindow *self, DsCapture *capture)
+{
+  ds_worker_cancel(self->capture_loader);
+  ds_selection_set_capture(self->selection, capture);
+  show_notices(self, ds_capture_get_info(capture));
+  ds_window_set_mode(self, DS_MODE_FRAME);
+}
+
 /* The rest of a burst, or a capture that the program asked for, does not interrupt the user. */
 void
 ds_window_capture_finished(DsWindow *self, guint number)

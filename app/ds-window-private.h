@@ -27,6 +27,7 @@ struct _DsWindow {
   DsDocument *document;
   DsSelection *selection;
   DsWorker *capture_loader;
+  DsWorker *other_opener; /* of a session to compare with */
   gboolean show_next_capture; /* the user asked for the capture that is on its way */
   gboolean raise_on_capture;
 
@@ -75,7 +76,15 @@ void ds_window_set_action_state(DsWindow *self, const char *name, GVariant *stat
 void ds_window_init_captures(DsWindow *self);
 /* Number 0 is the last one. */
 void ds_window_select_capture(DsWindow *self, guint number);
+/* Opens one that is loaded already in the frame debugger. */
+void ds_window_show_capture(DsWindow *self, DsCapture *capture);
 void ds_window_capture_finished(DsWindow *self, guint number);
+
+/* ds-window-compare.c */
+void ds_window_init_compare(DsWindow *self);
+void ds_window_sync_compare(DsWindow *self);
+/* Carries out "next-draw" or its like in the Compare mode, and else returns false. */
+gboolean ds_window_step_comparison(DsWindow *self, const char *action);
 
 /* ds-window-controls.c */
 void ds_window_init_controls(DsWindow *self);

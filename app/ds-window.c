@@ -70,6 +70,7 @@ ds_window_sync(DsWindow *self)
   sync_waiting_page(self, target);
   sync_titles(self, has_content);
   ds_window_sync_actions(self);
+  ds_window_sync_compare(self);
 }
 
 static void
@@ -238,6 +239,7 @@ ds_window_dispose(GObject *object)
     g_signal_handlers_disconnect_by_data(self->dock, self);
   }
   g_clear_pointer(&self->capture_loader, ds_worker_free);
+  g_clear_pointer(&self->other_opener, ds_worker_free);
   g_clear_pointer(&self->next_source, ds_source_unref);
   g_clear_pointer(&self->last_program, ds_source_unref);
   g_clear_pointer(&self->preset, g_variant_unref);
@@ -302,6 +304,7 @@ ds_window_init(DsWindow *self)
 
   ds_window_init_actions(self);
   ds_window_init_captures(self);
+  ds_window_init_compare(self);
   ds_window_init_profile(self);
   ds_window_init_controls(self);
   ds_window_init_layout(self);

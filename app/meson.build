@@ -19,6 +19,7 @@ workbench_sources = files(
   'ds-status-bar.c',
   'ds-window-actions.c',
   'ds-window-captures.c',
+  'ds-window-compare.c',
   'ds-window-controls.c',
   'ds-window-export.c',
   'ds-window-files.c',

@@ -19,6 +19,7 @@ enum {
 enum {
   HOVERED,
   PICKED,
+  MOVED,
   N_SIGNALS
 };
 
@@ -157,6 +158,22 @@ update_view(DsImageCanvas *self)
   rendering->view = *view;
   ds_worker_submit(self->renderer, rendering);
   ds_image_canvas_update_hovered(self);
+  g_signal_emit(self, signals[MOVED], 0);
+}
+
+void
+ds_image_canvas_follow(DsImageCanvas *self, DsImageCanvas *leader)
+{
+  const DsBitmapView *view = &leader->view;
+
+  if (self->fit == leader->fit && self->view.zoom == view->zoom && self->view.x == view->x &&
+      self->view.y == view->y)
+    return;
+  self->view.zoom = view->zoom;
+  self->fit = leader->fit;
+  g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_FIT]);
+  g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_ZOOM]);
+  ds_image_canvas_pan_to(self, view->x, view->y);
 }
 
 void
@@ -305,6 +322,8 @@ ds_image_canvas_class_init(DsImageCanvasClass *klass)
                                   NULL, NULL, G_TYPE_NONE, 2, G_TYPE_INT, G_TYPE_INT);
   signals[PICKED] = g_signal_new("picked", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                  NULL, NULL, G_TYPE_NONE, 2, G_TYPE_INT, G_TYPE_INT);
+  signals[MOVED] = g_signal_new("moved", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 0);
 
   gtk_widget_class_set_css_name(widget_class, "imagecanvas");
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);

@@ -8,7 +8,7 @@ G_BEGIN_DECLS
 /* Pixels are counted from the image's top left, flipped or not.
  *
  * Properties: "zoom" (device pixels to a texel), "fit" and "flipped".
- * Signals: "hovered" (x, y; both -1 off the image) and "picked" (x, y). */
+ * Signals: "hovered" (x, y; both -1 off the image), "picked" (x, y) and "moved". */
 #define DS_TYPE_IMAGE_CANVAS (ds_image_canvas_get_type())
 G_DECLARE_FINAL_TYPE(DsImageCanvas, ds_image_canvas, DS, IMAGE_CANVAS, GtkWidget)
 
@@ -39,5 +39,7 @@ void ds_image_canvas_set_zoom(DsImageCanvas *self, double zoom);
 void ds_image_canvas_step_zoom(DsImageCanvas *self, int direction);
 void ds_image_canvas_zoom_to_area(DsImageCanvas *self, const DsRect *area);
 void ds_image_canvas_set_fit(DsImageCanvas *self, gboolean fit);
+/* Takes the zoom and pan of a canvas of the same size. */
+void ds_image_canvas_follow(DsImageCanvas *self, DsImageCanvas *leader);
 
 G_END_DECLS

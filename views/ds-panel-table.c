@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "views/compare/ds-compare-panel.h"
 #include "views/conditions/ds-experiments-panel.h"
 #include "views/ds-advice-panel.h"
 #include "views/ds-batches-panel.h"
@@ -62,6 +63,13 @@ const DsPanelInfo ds_panel_table[] = {
   {"catalogue", N_("Catalogue"), "edit-find-symbolic", ds_catalogue_panel_get_type},
   {"batches", N_("Batches"), "ds-histogram-symbolic", ds_batches_panel_get_type},
   {"creations", N_("Creations"), "ds-resources-symbolic", ds_creations_panel_get_type},
+
+  /* Comparing */
+  {"compare-bar", N_("Comparison"), "ds-scrubber-symbolic", ds_compare_bar_get_type},
+  {"compare-events", N_("Both Lists"), "ds-events-symbolic", ds_compare_events_panel_get_type},
+  {"compare-images", N_("Both Images"), "view-dual-symbolic", ds_compare_images_panel_get_type},
+  {"compare-differences", N_("Differences"), "ds-constants-symbolic", ds_compare_differences_panel_get_type},
+  {"compare-runs", N_("Runs"), "ds-trend-symbolic", ds_compare_runs_panel_get_type},
 
   /* Traces */
   {"calls", N_("Calls"), "ds-calls-symbolic", ds_calls_panel_get_type},

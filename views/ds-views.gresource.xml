@@ -1,7 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/drawscope/views">
+    <file>compare/ds-compare-bar.ui</file>
+    <file>compare/ds-compare-differences-panel.ui</file>
+    <file>compare/ds-compare-events-panel.ui</file>
+    <file>compare/ds-compare-images-panel.ui</file>
+    <file>compare/ds-compare-runs-panel.ui</file>
     <file>css/common.css</file>
+    <file>css/compare.css</file>
     <file>conditions/ds-experiments-panel.ui</file>
     <file>conditions/ds-time-bar.ui</file>
     <file>css/conditions.css</file>

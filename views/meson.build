@@ -97,6 +97,7 @@ views_sources = files(
   'ds-views.c',
 )
 
+subdir('compare')
 subdir('profile')
 subdir('conditions')
 

@@ -42,6 +42,8 @@ default_area_size(DsArea area, DsMode mode, int width, int height)
 {
   switch (area) {
   case DS_AREA_START:
+    if (mode == DS_MODE_COMPARE)
+      return CLAMP(width * 24 / 100, 300, 480);
     return mode != DS_MODE_DASHBOARD ? CLAMP(width * 22 / 100, 280, 460) : 280;
   case DS_AREA_END:
     return CLAMP(width * 22 / 100, 300, 460);

@@ -31,7 +31,10 @@ const DsModeInfo ds_modes[DS_N_MODES] = {
     [DS_PLACE_BOTTOM] = "counters console",
   }},
   [DS_MODE_COMPARE] = {"compare", N_("Compare"), "view-dual-symbolic", {
-    [DS_PLACE_CENTER] = "image",
+    [DS_PLACE_STRIP] = "compare-bar",
+    [DS_PLACE_CENTER] = "compare-images compare-runs",
+    [DS_PLACE_START] = "compare-events",
+    [DS_PLACE_END] = "compare-differences",
   }},
   [DS_MODE_REVIEW] = {"review", N_("Review"), "document-edit-symbolic", {
     [DS_PLACE_STRIP] = "scrubber",
