@@ -6,6 +6,8 @@
 
 #include "model/ds-worker.h"
 
+#define STALL_SECONDS 60
+
 struct _DsDiagnoser {
   GObject parent;
   DsTarget *target;
@@ -13,14 +15,15 @@ struct _DsDiagnoser {
   DsWorker *worker;
   gint64 id;
   double seconds;
-  gboolean is_stopping;
+  gboolean is_stopping, has_drawn, has_stalled;
+  guint stall_source;
   DsDiagnosis diagnosis;
 };
 
 typedef struct {
   DsSession *session;
   gint64 id;
-  gboolean is_final;
+  gboolean is_final, has_stalled;
 } Request;
 
 G_DEFINE_FINAL_TYPE(DsDiagnoser, ds_diagnoser, G_TYPE_OBJECT)
@@ -43,8 +46,10 @@ weigh(gpointer data, GCancellable *cancellable, GError **error)
   if (!ds_diagnosis_read_rounds(request->session, request->id, &diagnosis, error))
     return NULL;
   if (request->is_final && !diagnosis.run) {
-    g_set_error(error, DS_ERROR, DS_ERROR_NO_FRAME,
-                _("The program or the diagnosis was ended before the experiments could begin"));
+    g_set_error(error, DS_ERROR, DS_ERROR_NO_FRAME, "%s",
+                request->has_stalled
+                    ? _("The program drew no frame for a minute")
+                    : _("The program or the diagnosis ended before the experiments could begin"));
     return NULL;
   }
 
@@ -58,7 +63,7 @@ weigh(gpointer data, GCancellable *cancellable, GError **error)
 static void
 submit(DsDiagnoser *self, gboolean is_final)
 {
-  Request request = {g_object_ref(self->session), self->id, is_final};
+  Request request = {g_object_ref(self->session), self->id, is_final, self->has_stalled};
   ds_worker_submit(self->worker, g_memdup2(&request, sizeof request));
 }
 
@@ -116,12 +121,31 @@ on_report_added(DsDiagnoser *self)
 }
 
 static void
+on_samples_added(DsDiagnoser *self)
+{
+  self->has_drawn = TRUE;
+}
+
+static gboolean
+check_for_stall(gpointer data)
+{
+  DsDiagnoser *self = data;
+
+  self->has_stalled = !self->has_drawn;
+  self->has_drawn = FALSE;
+  if (self->has_stalled)
+    ds_diagnoser_stop(self);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
 ds_diagnoser_finalize(GObject *object)
 {
   DsDiagnoser *self = DS_DIAGNOSER(object);
 
   if (!self->is_stopping)
     send_control(self, 0, 0);
+  g_source_remove(self->stall_source);
   ds_worker_free(self->worker);
   g_object_unref(self->target);
   g_object_unref(self->session);
@@ -143,6 +167,7 @@ ds_diagnoser_init(DsDiagnoser *self)
 {
   self->worker = ds_worker_new(weigh, on_weighed, self, request_free, g_free);
   self->id = g_get_real_time();
+  self->stall_source = g_timeout_add_seconds(STALL_SECONDS, check_for_stall, self);
 }
 
 DsDiagnoser *
@@ -154,6 +179,8 @@ ds_diagnoser_new(DsTarget *target, DsSession *session, guint64 first_frame, doub
   self->session = g_object_ref(session);
   self->seconds = seconds;
   g_signal_connect_object(session, "report-added", G_CALLBACK(on_report_added), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(session, "samples-added", G_CALLBACK(on_samples_added), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(target, "ended", G_CALLBACK(ds_diagnoser_stop), self, G_CONNECT_SWAPPED);
   send_control(self, self->id, first_frame);

@@ -18,8 +18,9 @@ G_DECLARE_FINAL_TYPE(DsDiagnoser, ds_diagnoser, DS, DIAGNOSER, GObject)
 
 /* Begins once the program has stopped loading, and not before `first_frame`. It ends when the
  * verdict is settled, or before a round that would take it past `seconds`, but never with too few
- * rounds for a verdict. `session` must be the DsRecorder that the target writes to. Releasing it
- * sooner stops the experiments, and stores nothing. */
+ * rounds for a verdict, unless the program draws no frame for a minute. `session` must be the
+ * DsRecorder that the target writes to. Releasing it sooner stops the experiments, and stores
+ * nothing. */
 DsDiagnoser *ds_diagnoser_new(DsTarget *target, DsSession *session, guint64 first_frame,
                               double seconds);
 

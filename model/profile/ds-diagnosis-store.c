@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-static const char *const grounds_names[] = {"largest-share",  "vsync",    "frame-cap",
-                                            "too-few-rounds", "balanced", "noise"};
+static const char *const grounds_names[] = {"largest-share", "vsync", "frame-cap", "too-few-rounds",
+                                            "balanced",      "noise", "shortfall"};
 
 static DsRound
 parse_round(DsValue *record)
@@ -13,6 +13,7 @@ parse_round(DsValue *record)
 
   for (guint trial = 0; trial < DS_N_TRIALS; trial++) {
     DsValue *times = ds_value_lookup(record, ds_trial_names[trial]);
+    round.shortfalls[trial] = g_intern_string(ds_value_get_string(times, "shortfall"));
     for (guint time = 0; time < DS_N_TRIAL_TIMES; time++) {
       double value = ds_value_get_double(times, ds_trial_time_names[time], NAN);
       round.times[trial][time] = value >= 0 ? value : NAN;

@@ -226,7 +226,14 @@ ds_diagnosis_get_reasoning(const DsDiagnosis *self)
     say(sentences, _("The times vary too much to tell the stages apart."));
     compare_stages(self, sentences);
     break;
+  case DS_GROUNDS_SHORTFALL:
+    compare_stages(self, sentences);
+    say(sentences, _("But the first may hold the time of a stage that could not be removed."));
+    break;
   }
+  for (DsTrial trial = 0; trial < DS_N_TRIALS; trial++)
+    if (self->shortfalls[trial] && *self->shortfalls[trial])
+      say(sentences, _("%s: %s"), ds_trial_get_title(trial), _(self->shortfalls[trial]));
   return finish(sentences);
 }
 
@@ -242,7 +249,7 @@ ds_diagnosis_get_advice(const DsDiagnosis *self)
     say(sentences, _("Keep the program drawing for longer, or make its window smaller."));
   if (self->grounds == DS_GROUNDS_NOISE)
     say(sentences, _("Stop other work on the machine, hold the scene still, and diagnose again."));
-  if (self->grounds == DS_GROUNDS_NOISE || self->grounds == DS_GROUNDS_BALANCED)
+  if (self->grounds > DS_GROUNDS_TOO_FEW_ROUNDS)
     say(sentences, _("Profile a frame: one pass or draw may stand out where no stage does."));
   if (self->grounds == DS_GROUNDS_BALANCED && self->leader != DS_BOTTLENECK_PRESENT)
     say(sentences, "%s", _(bottlenecks[self->leader].advice[1]));

@@ -6,7 +6,7 @@
 
 #define REAL_GAIN 0.1    /* anything less is not worth acting on */
 #define LEAST_SHARE 0.25 /* of a bottleneck */
-#define LEAST_LEAD 0.05  /* over every other stage */
+#define LEAST_LEAD 0.03  /* over every other stage */
 #define CLOSE_LEAD 0.2   /* two stages that are known to be this close are balanced */
 #define AWAKE_PART 0.25  /* own time that is awake for less than this is sleep */
 #define SETTLED_ROUNDS 4
@@ -42,18 +42,18 @@ gain_of(const DsRound *round, DsTrial trial)
   return 1 - round->times[trial][DS_TRIAL_FRAME] / round->times[trial][DS_TRIAL_BASELINE];
 }
 
-/* An experiment that loses time shows only its own overhead, or noise. */
+/* An experiment that loses time on the whole shows its own overhead, and saves nothing. Its noise
+ * is kept, since cutting that off at zero would pass for a saving. */
 static double
-saving_of(const DsRound *round, DsTrial trial)
+saving_of(const Table *table, guint at, const DsEstimate *gains, DsTrial trial)
 {
-  double gain = gain_of(round, trial);
-  return gain < 0 ? 0 : gain;
+  return column(table, GAINS + trial)[at] - MIN(gains[trial].value, 0);
 }
 
 /* The steps between experiments that take away more and more are the GPU's stages. What null draws
  * leave is divided by the clock, with a pause to keep caps and vsync from hiding in it. */
 static void
-fill_round(const Table *table, guint at, const DsRound *round)
+fill_round(const Table *table, guint at, const DsRound *round, const DsEstimate *gains)
 {
   const double *idle = round->times[DS_TRIAL_NULL_DRAWS], *paused = round->times[DS_TRIAL_DELAY];
   double frame = idle[DS_TRIAL_BASELINE];
@@ -61,11 +61,11 @@ fill_round(const Table *table, guint at, const DsRound *round)
   double asleep = paused[DS_TRIAL_AWAKE] < AWAKE_PART * paused[DS_TRIAL_OWN]
                       ? paused[DS_TRIAL_OWN] - paused[DS_TRIAL_AWAKE]
                       : 0;
-  double textures = saving_of(round, DS_TRIAL_TEXTURES);
-  double shading = saving_of(round, DS_TRIAL_FLAT_SHADER);
-  double pixels = saving_of(round, DS_TRIAL_SCISSOR);
-  double gpu = saving_of(round, DS_TRIAL_CALLS_ONLY);
-  double draws = saving_of(round, DS_TRIAL_NULL_DRAWS);
+  double textures = saving_of(table, at, gains, DS_TRIAL_TEXTURES);
+  double shading = saving_of(table, at, gains, DS_TRIAL_FLAT_SHADER);
+  double pixels = saving_of(table, at, gains, DS_TRIAL_SCISSOR);
+  double gpu = saving_of(table, at, gains, DS_TRIAL_CALLS_ONLY);
+  double draws = saving_of(table, at, gains, DS_TRIAL_NULL_DRAWS);
   const double shares[DS_N_SHARES] = {
       [DS_BOTTLENECK_CPU] = (paused[DS_TRIAL_OWN] - asleep) / frame,
       [DS_BOTTLENECK_DRIVER] = draws - gpu + paused[DS_TRIAL_CALLS] / frame,
@@ -76,8 +76,6 @@ fill_round(const Table *table, guint at, const DsRound *round)
       [DS_BOTTLENECK_PRESENT] = (slack + asleep + paused[DS_TRIAL_PRESENT]) / frame,
   };
 
-  for (guint i = 0; i < DS_N_TRIALS; i++)
-    column(table, GAINS + i)[at] = gain_of(round, i);
   for (guint i = 0; i < DS_N_SHARES; i++)
     column(table, SHARES + i)[at] = shares[i];
   column(table, SLACK)[at] = slack / frame;
@@ -115,6 +113,20 @@ find_largest(const DsDiagnosis *self, gboolean gpu_only, DsBottleneck except)
   return largest;
 }
 
+/* Work that a trial failed to remove counts for the stage that the next trial removes. */
+static gboolean
+may_be_inflated(const DsDiagnosis *self, DsBottleneck stage)
+{
+  static const DsTrial before[DS_N_SHARES] = {
+      [DS_BOTTLENECK_FRAGMENT] = DS_TRIAL_TEXTURES,
+      [DS_BOTTLENECK_FRAMEBUFFER] = DS_TRIAL_FLAT_SHADER,
+      [DS_BOTTLENECK_VERTEX] = DS_TRIAL_SCISSOR,
+      [DS_BOTTLENECK_DRIVER] = DS_TRIAL_CALLS_ONLY,
+  };
+  return stage >= DS_BOTTLENECK_DRIVER && stage <= DS_BOTTLENECK_FRAMEBUFFER &&
+         stage != DS_BOTTLENECK_TEXTURE && self->shortfalls[before[stage]];
+}
+
 static DsGrounds
 judge_shares(DsDiagnosis *self, const Table *table, gboolean software, DsConfidence confidence)
 {
@@ -130,10 +142,10 @@ judge_shares(DsDiagnosis *self, const Table *table, gboolean software, DsConfide
     if (other == self->leader || (gpu_only && !is_on_gpu(other)))
       continue;
     DsEstimate lead = estimate_lead(table, self->leader, other, confidence);
-    leads &= lead.low > 0 && lead.value > LEAST_LEAD;
+    leads &= lead.low > LEAST_LEAD;
   }
   if (leads && self->shares[self->leader].value >= (gpu_only ? REAL_GAIN : LEAST_SHARE))
-    return DS_GROUNDS_LARGEST_SHARE;
+    return may_be_inflated(self, self->leader) ? DS_GROUNDS_SHORTFALL : DS_GROUNDS_LARGEST_SHARE;
   return estimate_lead(table, self->leader, self->runner_up, confidence).high < CLOSE_LEAD
              ? DS_GROUNDS_BALANCED
              : DS_GROUNDS_NOISE;
@@ -143,13 +155,15 @@ static DsGrounds
 judge(DsDiagnosis *self, const Table *table, gboolean software, DsConfidence confidence)
 {
   DsGrounds by_shares = judge_shares(self, table, software, confidence);
+  DsEstimate idle = estimate(table, GAINS + DS_TRIAL_NULL_DRAWS, confidence);
 
   if (self->rounds < DS_DIAGNOSIS_MIN_ROUNDS)
     return DS_GROUNDS_TOO_FEW_ROUNDS;
   /* While either holds, making any stage faster gains nothing, whatever its share. */
-  if (estimate(table, GAINS + DS_TRIAL_NO_VSYNC, confidence).low > REAL_GAIN)
+  if (estimate(table, GAINS + DS_TRIAL_NO_VSYNC, confidence).low > REAL_GAIN &&
+      estimate(table, SHARES + DS_BOTTLENECK_PRESENT, confidence).low > 0)
     return DS_GROUNDS_VSYNC;
-  if (estimate(table, GAINS + DS_TRIAL_NULL_DRAWS, confidence).high < REAL_GAIN &&
+  if (idle.low > -REAL_GAIN && idle.high < REAL_GAIN &&
       estimate(table, SLACK, confidence).low > REAL_GAIN)
     return DS_GROUNDS_FRAME_CAP;
   return by_shares;
@@ -172,13 +186,17 @@ ds_diagnose(const DsRound *rounds, guint n_rounds, gboolean software)
   Table table = {cells, n_rounds};
   DsDiagnosis self = {.rounds = n_rounds};
 
-  for (guint i = 0; i < n_rounds; i++)
-    fill_round(&table, i, &rounds[i]);
   for (guint i = 0; i < DS_N_TRIALS; i++) {
+    for (guint j = 0; j < n_rounds; j++)
+      column(&table, GAINS + i)[j] = gain_of(&rounds[j], i);
     self.gains[i] = estimate(&table, GAINS + i, DS_CONFIDENCE_95);
     self.baseline_ms[i] = typical_time(rounds, n_rounds, i, DS_TRIAL_BASELINE);
     self.trial_ms[i] = typical_time(rounds, n_rounds, i, DS_TRIAL_FRAME);
+    for (guint j = 0; j < n_rounds && !self.shortfalls[i]; j++)
+      self.shortfalls[i] = rounds[j].shortfalls[i];
   }
+  for (guint i = 0; i < n_rounds; i++)
+    fill_round(&table, i, &rounds[i], self.gains);
   for (guint i = 0; i < DS_N_SHARES; i++)
     self.shares[i] = estimate(&table, SHARES + i, DS_CONFIDENCE_95);
   self.slack = estimate(&table, SLACK, DS_CONFIDENCE_95);

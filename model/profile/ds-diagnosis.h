@@ -32,10 +32,12 @@ typedef enum {
   DS_GROUNDS_TOO_FEW_ROUNDS, /* from here on the verdict is unclear */
   DS_GROUNDS_BALANCED,
   DS_GROUNDS_NOISE,
+  DS_GROUNDS_SHORTFALL, /* a stage leads, but may hold the time of one that could not be removed */
 } DsGrounds;
 
 typedef struct {
   double times[DS_N_TRIALS][DS_N_TRIAL_TIMES]; /* NaN where a time is missing */
+  const char *shortfalls[DS_N_TRIALS]; /* why a trial could not do all it should; interned */
 } DsRound;
 
 /* Gains and shares are fractions of the unchanged frame time, with 95 % intervals. */
@@ -48,6 +50,7 @@ typedef struct {
   DsEstimate frame_ms;
   DsEstimate gains[DS_N_TRIALS];
   double baseline_ms[DS_N_TRIALS], trial_ms[DS_N_TRIALS];
+  const char *shortfalls[DS_N_TRIALS];
   DsEstimate shares[DS_N_SHARES];
   DsEstimate slack; /* how much more a frame could do, with null draws, and take no longer */
 

@@ -10,7 +10,7 @@
 #define AXIS_WIDTH 54
 #define TOP_MARGIN 10
 #define PASS_HEIGHT 19
-#define MIN_NAME_WIDTH 36
+#define MIN_NAME_WIDTH 44
 #define LEAST_BAR_WIDTH 2
 #define PICK_REACH 2 /* pixels, within which the tallest bar is the one meant */
 
@@ -107,7 +107,7 @@ paint_passes(DsCostChart *self, GtkSnapshot *snapshot, PangoLayout *layout)
 {
   GdkRGBA ink = ds_paint_foreground(GTK_WIDGET(self), 1);
 
-  pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_MIDDLE);
+  pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_single_paragraph_mode(layout, TRUE);
   for (guint i = 1; i <= ds_capture_get_n_passes(get_capture(self)); i++) {
     const DsPass *pass = ds_capture_get_pass(get_capture(self), i);

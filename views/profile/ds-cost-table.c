@@ -224,6 +224,12 @@ add_column(DsCostTable *self, guint index, const char *title)
   if (is_text)
     gtk_column_view_column_set_fixed_width(column, index == DS_COST_TITLE ? 190 : 230);
   gtk_column_view_append_column(self->view, column);
+
+  /* A column has no property for this. */
+  GtkWidget *heading =
+      gtk_widget_get_last_child(gtk_widget_get_first_child(GTK_WIDGET(self->view)));
+  if (!is_text && index != SHARE_COLUMN && heading && gtk_widget_get_first_child(heading))
+    gtk_widget_set_halign(gtk_widget_get_first_child(heading), GTK_ALIGN_END);
   return column;
 }
 

@@ -8,6 +8,7 @@
 #include "remote/agent/profiler/ds-stopwatch.h"
 #include "remote/agent/time/ds-time.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -294,6 +295,17 @@ ds_profiler_begin_frame(void)
                                                          : DS_STOPWATCH_DRAWS;
   profiler.is_timing = true;
   ds_stopwatch_start(profiler.mode, ++profiler.serial);
+}
+
+void
+ds_profiler_end_at_exit(void)
+{
+  for (size_t i = 0; i < profiler.n_waiting; i++)
+    if (!profiler.waiting[i].frames)
+      ds_log(DS_LOG_WARNING,
+             "The program ended before frame %" PRIu64 " could be profiled, which takes the frames "
+             "after it.",
+             profiler.waiting[i].frame);
 }
 
 bool

@@ -19,5 +19,8 @@ bool ds_profiler_end_frame(const DsSurface *surface);
 /* Once it is settled whether the next frame is captured. */
 void ds_profiler_begin_frame(void);
 
+/* Says which captures will get no costs, as the program exits. */
+void ds_profiler_end_at_exit(void);
+
 /* Whether a capture still waits for its costs. */
 bool ds_profiler_is_busy(void);

@@ -4,6 +4,9 @@
 #include "remote/agent/counters/ds-clock.h"
 #include "remote/agent/counters/ds-counters.h"
 #include "remote/agent/ds-frames.h"
+#include "remote/agent/experiments/ds-experiments.h"
+#include "remote/agent/profiler/ds-profiler.h"
+#include "remote/agent/time/ds-time.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +16,9 @@
 #include <unistd.h>
 
 #define BLOCK_SECONDS 0.1
-#define SLOW_FRAME_SECONDS 0.25
+#define BLOCK_FRAMES 8
+#define SLOW_FRAME_SECONDS 0.05
+#define SETTLING_SECONDS 0.5
 #define QUEUED_FRAMES 3 /* that a GPU may lag behind */
 #define QUIET_SECONDS 1.0
 #define QUIET_FRAMES 3
@@ -36,7 +41,18 @@ static const int schedule[] = {
     DS_TRIAL_NO_VSYNC, BASELINE,
 };
 
-/*MASKS*/
+#define BIT(name) (1U << DS_EXPERIMENT_##name)
+
+static const uint32_t experiments[BASELINE + 1] = {
+    [DS_TRIAL_TEXTURES] = BIT(TEXTURES_2X2) | BIT(PLAIN_FILTERING),
+    [DS_TRIAL_FLAT_SHADER] = BIT(FLAT_SHADER),
+    [DS_TRIAL_SCISSOR] = BIT(SCISSOR_1X1),
+    [DS_TRIAL_CALLS_ONLY] = BIT(SCISSOR_1X1) | BIT(ONE_PRIMITIVE),
+    [DS_TRIAL_NULL_DRAWS] = BIT(NULL_DRAWS),
+    [DS_TRIAL_DELAY] = BIT(NULL_DRAWS),
+    [DS_TRIAL_NO_BLEND] = BIT(NO_BLEND),
+    [DS_TRIAL_NO_VSYNC] = BIT(NO_VSYNC),
+};
 
 typedef struct {
   double times[DS_N_TRIAL_TIMES]; /* in seconds a frame, once it is done */
@@ -48,12 +64,13 @@ static _Atomic uint64_t first_frame;
 
 static struct Trials {
   int64_t id;
-  bool has_begun, is_changed;
+  bool has_begun, is_changed, holds_time;
   unsigned surface, round, position;
   unsigned settled; /* frames since the block began, or since the program last loaded anything */
   bool is_counting;
   double began, settling_since, frame_ended, awake_before;
-  double usual, pause; /* the last baseline's frame time, and the pause in this frame */
+  double pause; /* in this frame */
+  Block usual;  /* the last baseline */
   DsClockMark clock;
   Block blocks[DS_COUNT_OF(schedule)];
 } trials;
@@ -95,7 +112,7 @@ static void
 apply(int trial)
 {
   bool times_calls = trial == DS_TRIAL_NULL_DRAWS || trial == DS_TRIAL_DELAY;
-  /*APPLY*/
+  ds_experiments_override(experiments[trial]);
   ds_counters_watch(DS_WATCHER_TRIALS, times_calls ? "driver_time" : NULL);
   trials.is_changed = true;
 }
@@ -105,7 +122,7 @@ restore(void)
 {
   if (!trials.is_changed)
     return;
-  /*RESTORE*/
+  ds_experiments_end_override();
   ds_counters_watch(DS_WATCHER_TRIALS, NULL);
   trials.is_changed = false;
 }
@@ -116,10 +133,12 @@ has_settled(double now)
 {
   if (!ds_thread.context->timing.is_software)
     return trials.settled >= QUEUED_FRAMES ||
-           (trials.settled > 1 && now - trials.settling_since > 2 * SLOW_FRAME_SECONDS);
+           (trials.settled > 1 && now - trials.settling_since > SETTLING_SECONDS);
   /* Nothing is queued, so only shaders that are new and the pace of a frame cap carry over. */
-  return trials.settled > 0 || (trials.usual > SLOW_FRAME_SECONDS &&
-                                (trials.round > 0 || schedule[trials.position] == BASELINE));
+  double frame = trials.usual.times[DS_TRIAL_FRAME];
+  bool is_uncapped = frame > SLOW_FRAME_SECONDS && trials.usual.times[DS_TRIAL_AWAKE] > 0.8 * frame;
+  return trials.settled > 0 ||
+         (is_uncapped && (trials.round > 0 || schedule[trials.position] == BASELINE));
 }
 
 static void
@@ -141,6 +160,7 @@ begin_block(unsigned position, double now)
   count_if_settled(now);
 }
 
+/* The geometric mean, which a hiccup in one of the two moves less. */
 static double
 find_baseline(unsigned position)
 {
@@ -149,9 +169,17 @@ find_baseline(unsigned position)
     before--;
   while (schedule[after] != BASELINE)
     after++;
-  return (trials.blocks[before].times[DS_TRIAL_FRAME] +
-          trials.blocks[after].times[DS_TRIAL_FRAME]) /
-         2;
+  return sqrt(trials.blocks[before].times[DS_TRIAL_FRAME] *
+              trials.blocks[after].times[DS_TRIAL_FRAME]);
+}
+
+static const char *
+find_shortfall(int trial)
+{
+  for (DsExperiment i = 0; i < DS_N_EXPERIMENTS; i++)
+    if (experiments[trial] & 1U << i && ds_experiment_shortfall(i))
+      return ds_experiment_shortfall(i);
+  return NULL;
 }
 
 static void
@@ -170,6 +198,8 @@ report_round(void)
     size_t group = ds_tree_group(&out, ds_trial_names[schedule[position]]);
     block->times[DS_TRIAL_BASELINE] = find_baseline(position);
     ds_tree_int(&out, "frames", block->frames);
+    if (find_shortfall(schedule[position]))
+      ds_tree_string(&out, "shortfall", find_shortfall(schedule[position]));
     for (int time = 0; time < DS_N_TRIAL_TIMES; time++)
       ds_tree_double(&out, ds_trial_time_names[time], block->times[time] * 1000);
     ds_tree_end(&out, group);
@@ -187,7 +217,7 @@ end_block(double now)
   for (int time = 0; time < DS_N_TRIAL_TIMES; time++)
     block->times[time] /= block->frames;
   if (schedule[trials.position] == BASELINE)
-    trials.usual = block->times[DS_TRIAL_FRAME];
+    trials.usual = *block;
   if (next == DS_COUNT_OF(schedule)) {
     trials.round++;
     report_round();
@@ -216,7 +246,10 @@ add_frame(double now, const DsClockSpan *span, double gpu_wait)
   block->times[DS_TRIAL_CALLS] += calls;
   block->times[DS_TRIAL_GPU_WAIT] += gpu_wait;
   block->times[DS_TRIAL_PRESENT] += span->waiting - gpu_wait;
-  if (block->times[DS_TRIAL_FRAME] + block->frames * trials.pause >= BLOCK_SECONDS)
+  /* Without a limit on frames, null draws would race through a scene that moves frame by frame. */
+  if (block->times[DS_TRIAL_FRAME] + block->frames * trials.pause >= BLOCK_SECONDS ||
+      (schedule[trials.position] != BASELINE &&
+       block->frames >= DS_MAX(trials.usual.frames, BLOCK_FRAMES)))
     end_block(now);
 }
 
@@ -256,14 +289,27 @@ pause_frame(void)
   return ds_now() - began;
 }
 
+/* A paused scene is the best to measure, but a pause may also suspend the program. A hold keeps it
+ * drawing. While the profiler is busy the hold is its own. */
+static void
+keep_drawing(bool wanted_on)
+{
+  bool hold = wanted_on && ds_time_is_paused();
+  if ((hold || trials.holds_time) && !ds_profiler_is_busy())
+    ds_time_hold(hold);
+  trials.holds_time = hold;
+}
+
 static void
 follow_host(double now)
 {
   int64_t id = wanted;
+  keep_drawing(id != 0);
   if (id == trials.id)
     return;
   restore();
-  trials = (struct Trials){.id = id, .began = now, .settling_since = now};
+  trials = (struct Trials){
+      .id = id, .began = now, .settling_since = now, .holds_time = trials.holds_time};
 }
 
 void
@@ -283,12 +329,14 @@ ds_trials_end_frame(const DsSurface *surface, const DsTally *work, bool disturbe
   double gpu_wait = ds_thread.context->timing.waited;
   ds_thread.context->timing.waited = 0;
   trials.surface = surface->id;
-  if (disturbed || trials.round >= MAX_ROUNDS)
+  /* A capture and its profile are of the program as the user has it. */
+  if (disturbed || ds_frames_has_request_within(1) || ds_profiler_is_busy() ||
+      trials.round >= MAX_ROUNDS)
     restore();
   else if (!trials.has_begun)
     wait_for_loading(work, now);
   else if (is_new_surface || !trials.is_changed)
-    begin_block(0, now);
+    begin_block(trials.position, now);
   else
     add_frame(now, &span, gpu_wait);
 

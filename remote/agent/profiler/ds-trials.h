@@ -7,6 +7,6 @@
 
 extern const DsTopic ds_trials_topic;
 
-/* With the capture lock held, once a frame has been reported. `disturbed` says that it was captured
- * or profiled, or that the next will be. */
+/* With the capture lock held, once a frame has been reported. `disturbed` says that the agent held
+ * it up. */
 void ds_trials_end_frame(const DsSurface *surface, const DsTally *work, bool disturbed);
