@@ -7,7 +7,7 @@
 
 #include "app/cli/ds-cli-plan.h"
 #include "app/cli/ds-cli-prompter.h"
-#include "app/cli/ds-cli-target.h"
+#include "app/cli/ds-cli-record.h"
 #include "model/ds-catalogue.h"
 
 #define SUFFIX ".drawscope"
@@ -20,6 +20,7 @@ typedef struct {
   guint first_run;
   DsDatabase *database;
 
+  DsRecordingJob *job; /* NULL for `record` itself */
   gboolean json;
   DsTarget *target;
   GMainLoop *loop;
@@ -107,6 +108,9 @@ show_progress(gpointer data)
     (void)fputs(_("Stopping…"), stderr);
   } else if (state == DS_TARGET_WAITING || runs->len == 0) {
     (void)fputs(_("Waiting for the program to use OpenGL…"), stderr);
+  } else if (recording->job) {
+    g_autofree char *line = recording->job->describe(recording->job);
+    (void)fputs(line, stderr);
   } else {
     const DsRunInfo *run = runs->pdata[runs->len - 1];
     (void)fprintf(stderr, _("Recording: frame %llu, %.1f s (Ctrl+C stops)"),
@@ -238,6 +242,8 @@ record(Recording *recording, const DsCli *cli, const DsTargetOptions *target,
                            recording);
   if (isatty(STDERR_FILENO))
     g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, recording);
+  if (recording->job)
+    recording->job->began(recording->job, recording->target, DS_SESSION(recording->database));
   g_main_loop_run(loop);
   check_counters(recording, recording->first_run);
   begin_own_line(recording);
@@ -275,6 +281,10 @@ print_result(const Recording *recording, const char *kept, GError **error)
 
   if (!database)
     return FALSE;
+  if (recording->job) {
+    recording->job->print(recording->job, kept);
+    return TRUE;
+  }
   if (!recording->json) {
     gboolean printed = ds_cli_print_summary(database, recording->first_run, error);
     ds_cli_print(_("Saved in %s"), kept);
@@ -303,6 +313,19 @@ conclude(Recording *recording, GError **error)
                        recording->verdict->message, recording->path, kept);
   g_propagate_error(error, g_steal_pointer(&recording->verdict));
   return DS_EXIT_ERROR;
+}
+
+DsExit
+ds_cli_run_job(DsCli *cli, DsRecordingJob *job, const DsTargetOptions *target,
+               const DsTargetPlan *plan, GError **error)
+{
+  g_auto(Recording) recording = {.path = job->path, .job = job, .json = cli->json};
+
+  if (!open_output(&recording, job->append, job->force, error))
+    return DS_EXIT_ERROR;
+  record(&recording, cli, target, plan);
+  job->ended(job, &recording.verdict);
+  return conclude(&recording, error);
 }
 
 DsExit

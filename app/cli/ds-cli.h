@@ -40,6 +40,8 @@ DsCommand ds_cli_check;
 DsCommand ds_cli_constant;
 DsCommand ds_cli_counters;
 DsCommand ds_cli_diff;
+DsCommand ds_cli_diagnose;
+DsCommand ds_cli_diagnoses;
 DsCommand ds_cli_edits;
 DsCommand ds_cli_events;
 DsCommand ds_cli_experiments;

@@ -26,6 +26,8 @@ static const Subcommand subcommands[] = {
   {"constant", ds_cli_constant, N_("FILE [--event N] [--name NAME]"), N_("Show an event’s uniforms, or one across the frame")},
   {"counters", ds_cli_counters, N_("FILE"), N_("Show the counters of each frame")},
   {"diff", ds_cli_diff, N_("A[:K] B[:K]"), N_("Compare two captures, and hold counters to budgets")},
+  {"diagnose", ds_cli_diagnose, N_("[-o FILE] -- PROGRAM [ARGUMENT…]"), N_("Run the experiments on a program, and name its bottleneck")},
+  {"diagnoses", ds_cli_diagnoses, N_("FILE"), N_("Show the diagnoses that a session holds")},
   {"edits", ds_cli_edits, N_("FILE"), N_("List the live edits that were active in each capture")},
   {"events", ds_cli_events, N_("FILE"), N_("List the draws and other events of a capture")},
   {"experiments", ds_cli_experiments, N_("[--json]"), N_("List the experiments that “record” and “run” take")},

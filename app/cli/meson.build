@@ -11,6 +11,7 @@ cli_sources = files(
   'ds-cli-diff-json.c',
   'ds-cli-diff-text.c',
   'ds-cli-diff.c',
+  'ds-cli-diagnose.c',
   'ds-cli-editing.c',
   'ds-cli-edits.c',
   'ds-cli-events.c',

@@ -28,6 +28,7 @@ const DsModeInfo ds_modes[DS_N_MODES] = {
   [DS_MODE_PROFILE] = {"profile", N_("Profile"), "ds-histogram-symbolic", {
     [DS_PLACE_CENTER] = "costs image shader",
     [DS_PLACE_START] = "diagnosis captures",
+    [DS_PLACE_END] = "experiments",
     [DS_PLACE_BOTTOM] = "counters console",
   }},
   [DS_MODE_COMPARE] = {"compare", N_("Compare"), "view-dual-symbolic", {

@@ -7,6 +7,7 @@
 #include "remote/agent/edits/ds-edits.h"
 #include "remote/agent/experiments/ds-experiments.h"
 #include "remote/agent/profiler/ds-profiler.h"
+#include "remote/agent/profiler/ds-trials.h"
 #include "remote/agent/time/ds-time.h"
 #include "remote/agent/track/ds-count.h"
 #include "remote/agent/variants/ds-variant.h"
@@ -266,6 +267,7 @@ ds_frames_end(DsSurface *surface)
   surface->has_events = false;
   if (context->surface == surface)
     context->events_elsewhere = ds_tally_events(&context->tally);
+  ds_trials_end_frame(surface, &work, disturbed);
   begin_frame(surface);
   ds_profiler_begin_frame();
   ds_measure_open_frame();
@@ -286,6 +288,7 @@ ds_frames_end_at_exit(void)
   }
   DsTally work = collect_work(NULL);
   bool captured = ds_capture_end_at_exit();
+  ds_profiler_end_at_exit();
   if (ds_tally_events(&work))
     report(ds_last_surface(), &work, captured, true);
   ds_measure_flush();

@@ -2,6 +2,8 @@ test('dashboard-model', executable('test-dashboard', 'test-dashboard.c', depende
   env: test_env, suite: 'model', timeout: 180)
 test('timeline', executable('test-timeline', 'test-timeline.c', dependencies: db_dep),
   env: test_env, suite: 'model')
+test('diagnosis', executable('test-diagnosis', 'test-diagnosis.c', dependencies: model_dep),
+  env: test_env, suite: 'model', timeout: 180)
 
 scene_deps = [db_fixture_dep, dependency('json-glib-1.0')]
 scene_lib = static_library('scene', 'scene.c', dependencies: scene_deps)

@@ -15,11 +15,13 @@
 #include "remote/agent/link/ds-outbox.h"
 #include "remote/agent/link/ds-topic.h"
 #include "remote/agent/profiler/ds-profiler.h"
+#include "remote/agent/profiler/ds-trials.h"
 #include "remote/agent/time/ds-time.h"
 #include "remote/agent/track/ds-track.h"
 
 static const DsTopic *const topics[] = {
-    &ds_experiments_topic, &ds_profile_topic, &ds_edit_topic, &ds_time_topic, NULL,
+    &ds_experiments_topic, &ds_profile_topic, &ds_edit_topic,
+    &ds_time_topic,        &ds_trials_topic,  NULL,
 };
 
 /* The position of the string `name` among `choices`, or `fallback`. */

@@ -249,6 +249,12 @@ ds_time_hold(bool hold)
   pthread_mutex_unlock(&state.lock);
 }
 
+bool
+ds_time_is_paused(void)
+{
+  return is_paused;
+}
+
 static bool
 wait_while_suspended(void)
 {

@@ -19,6 +19,7 @@ void ds_time_nudge(void);
 /* Stops the clock for the agent's own measurements, unreported, and lets a program that waits for
  * it go on at once. A fixed step goes on regardless. */
 void ds_time_hold(bool hold);
+bool ds_time_is_paused(void);
 
 void ds_time_before_present(const DsSurface *surface);
 

@@ -10,6 +10,7 @@ agent_tests = [
   'hud',
   'images',
   'loading',
+  'profile',
   'time',
 ]
 
