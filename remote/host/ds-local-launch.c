@@ -12,10 +12,6 @@
 #include "remote/host/ds-processes.h"
 #include "remote/host/ds-relay.h"
 
-/* Once the first process has gone and the output has closed, what remains may be a daemon, or a
- * program that has yet to use GL. It gets this long, by whether anything was recorded. */
-#define LINGER_AFTER_RUNS (3 * G_TIME_SPAN_SECOND)
-#define LINGER_WITHOUT_RUNS (30 * G_TIME_SPAN_SECOND)
 #define SLOW_SCAN_INTERVAL G_TIME_SPAN_SECOND
 #define UNKILLABLE_TIMEOUT (10 * G_TIME_SPAN_SECOND)
 
@@ -91,14 +87,14 @@ watch(DsLiveTarget *target, gboolean has_runs, gboolean has_links)
       return FALSE;
   }
   if (!g_subprocess_get_successful(self->first))
-    return idle < LINGER_AFTER_RUNS;
-  if (writing && has_runs && idle > LINGER_AFTER_RUNS && !self->warned) {
+    return idle < DS_LINGER_AFTER_RUNS;
+  if (writing && has_runs && idle > DS_LINGER_AFTER_RUNS && !self->warned) {
     self->warned = TRUE;
     ds_live_target_notify(target,
                           _("“%s” has exited; waiting for the processes that it left running"),
                           ds_target_get_name(DS_TARGET(self)));
   }
-  return writing || idle < (has_runs ? LINGER_AFTER_RUNS : LINGER_WITHOUT_RUNS);
+  return writing || idle < (has_runs ? DS_LINGER_AFTER_RUNS : DS_LINGER_WITHOUT_RUNS);
 }
 
 static void
@@ -147,42 +143,15 @@ finish(DsLiveTarget *target, DsProgramFate fate)
   return TRUE;
 }
 
-static char *
-describe_signal(int number)
-{
-  const char *name = sigabbrev_np(number);
-  return name ? g_strdup_printf("%d, SIG%s (%s)", number, name, g_strsignal(number))
-              : g_strdup_printf("%d", number);
-}
-
 static void
 check_exit(DsLiveTarget *target, GError **error)
 {
   GSubprocess *first = DS_LOCAL_LAUNCH(target)->first;
-  const char *name = ds_target_get_name(DS_TARGET(target));
+  gboolean signalled = g_subprocess_get_if_signaled(first);
 
-  if (g_subprocess_get_if_signaled(first)) {
-    int number = g_subprocess_get_term_sig(first);
-    g_autofree char *signal = describe_signal(number);
-    gboolean from_outside =
-        number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
-    g_set_error(error, DS_ERROR, DS_ERROR_PROGRAM_FAILED,
-                from_outside ? _("“%s” was killed by signal %s") : _("“%s” crashed with signal %s"),
-                name, signal);
-    return;
-  }
-
-  int status = g_subprocess_get_exit_status(first);
-  if (status > 128 && status <= 128 + SIGSYS) {
-    g_autofree char *signal = describe_signal(status - 128);
-    g_set_error(error, DS_ERROR, DS_ERROR_PROGRAM_FAILED,
-                _("“%s” exited with status %d, as a script does when its program has crashed with "
-                  "signal %s"),
-                name, status, signal);
-  } else if (status != 0) {
-    g_set_error(error, DS_ERROR, DS_ERROR_PROGRAM_FAILED, _("“%s” exited with status %d"), name,
-                status);
-  }
+  ds_process_check_exit(ds_target_get_name(DS_TARGET(target)),
+                        signalled ? g_subprocess_get_term_sig(first) : 0,
+                        signalled ? 0 : g_subprocess_get_exit_status(first), error);
 }
 
 static void
@@ -277,8 +246,13 @@ ds_local_launch(const DsCommandLine *command, const DsTargetPlan *plan, DsRecord
     g_subprocess_launcher_set_cwd(launcher, folder);
   /* In a session of its own, Ctrl+C does not reach the program before its capture is stored. */
   g_subprocess_launcher_set_child_setup(launcher, ds_process_begin_session, NULL, NULL);
-  self->relay = ds_relay_new(launcher, recorder, error);
-  self->first = self->relay ? g_subprocess_launcher_spawnv(launcher, command->argv, error) : NULL;
+  int outputs[2];
+  self->relay = ds_relay_new(outputs, recorder, error);
+  if (!self->relay)
+    return NULL;
+  g_subprocess_launcher_take_stdout_fd(launcher, outputs[0]);
+  g_subprocess_launcher_take_stderr_fd(launcher, outputs[1]);
+  self->first = g_subprocess_launcher_spawnv(launcher, command->argv, error);
   if (!self->first)
     return NULL;
 

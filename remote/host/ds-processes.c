@@ -1,8 +1,13 @@
+#include "config.h"
+
 #include "remote/host/ds-processes.h"
 
+#include <glib/gi18n-lib.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "model/ds-error.h"
 
 /* Fields of /proc/PID/stat, counted from the one after the name. */
 enum {
@@ -147,4 +152,37 @@ void
 ds_process_begin_session(gpointer unused)
 {
   setsid();
+}
+
+static char *
+describe_signal(int number)
+{
+  const char *name = sigabbrev_np(number);
+  return name ? g_strdup_printf("%d, SIG%s (%s)", number, name, g_strsignal(number))
+              : g_strdup_printf("%d", number);
+}
+
+void
+ds_process_check_exit(const char *name, int number, int status, GError **error)
+{
+  if (number) {
+    g_autofree char *signal = describe_signal(number);
+    gboolean from_outside =
+        number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
+    g_set_error(error, DS_ERROR, DS_ERROR_PROGRAM_FAILED,
+                from_outside ? _("“%s” was killed by signal %s") : _("“%s” crashed with signal %s"),
+                name, signal);
+    return;
+  }
+
+  if (status > 128 && status <= 128 + SIGSYS) {
+    g_autofree char *signal = describe_signal(status - 128);
+    g_set_error(error, DS_ERROR, DS_ERROR_PROGRAM_FAILED,
+                _("“%s” exited with status %d, as a script does when its program has crashed with "
+                  "signal %s"),
+                name, status, signal);
+  } else if (status != 0) {
+    g_set_error(error, DS_ERROR, DS_ERROR_PROGRAM_FAILED, _("“%s” exited with status %d"), name,
+                status);
+  }
 }

@@ -5,6 +5,11 @@
 
 G_BEGIN_DECLS
 
+/* Once the first process has gone and the output has closed, what remains may be a daemon, or a
+ * program that has yet to use GL. It gets this long, by whether anything was recorded. */
+#define DS_LINGER_AFTER_RUNS (3 * G_TIME_SPAN_SECOND)
+#define DS_LINGER_WITHOUT_RUNS (30 * G_TIME_SPAN_SECOND)
+
 /* A process belongs to a launch if it is in its session, carries its mark in its environment, or
  * descends from one that does; each of the three alone is easy to shed. */
 typedef struct {
@@ -28,6 +33,9 @@ guint ds_family_signal(DsFamily *family, int signal);
 /* A zombie is not alive. */
 gboolean ds_process_is_alive(int pid);
 gboolean ds_process_has_agent(int pid);
+
+/* Sets `error` if a program died of signal `number`, or else if its `status` is not 0. */
+void ds_process_check_exit(const char *name, int number, int status, GError **error);
 
 /* A GSpawnChildSetupFunc. */
 void ds_process_begin_session(gpointer unused);

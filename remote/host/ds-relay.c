@@ -200,18 +200,19 @@ start_keeper(const int pipes[N_STREAMS])
 }
 
 DsRelay *
-ds_relay_new(GSubprocessLauncher *launcher, DsRecorder *recorder, GError **error)
+ds_relay_new(int outputs[2], DsRecorder *recorder, GError **error)
 {
   int output[2], errors[2];
 
   if (!g_unix_open_pipe(output, FD_CLOEXEC, error))
     return NULL;
-  g_subprocess_launcher_take_stdout_fd(launcher, output[1]);
   if (!g_unix_open_pipe(errors, FD_CLOEXEC, error)) {
     close(output[0]);
+    close(output[1]);
     return NULL;
   }
-  g_subprocess_launcher_take_stderr_fd(launcher, errors[1]);
+  outputs[0] = output[1];
+  outputs[1] = errors[1];
 
   DsRelay *self = g_new(DsRelay, 1);
   *self = (DsRelay){

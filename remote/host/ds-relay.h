@@ -8,8 +8,8 @@ G_BEGIN_DECLS
 
 typedef struct _DsRelay DsRelay;
 
-/* Gives the launcher a pipe for each stream. A thread reads them until they close. */
-DsRelay *ds_relay_new(GSubprocessLauncher *launcher, DsRecorder *recorder, GError **error);
+/* Sets `outputs` to a pipe for each stream, which the caller closes. A thread reads until then. */
+DsRelay *ds_relay_new(int outputs[2], DsRecorder *recorder, GError **error);
 
 /* Lines wait for the first run, and then go to the latest. */
 void ds_relay_set_run(DsRelay *self, guint run);

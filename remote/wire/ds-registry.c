@@ -88,7 +88,7 @@ read_field(const char *text, const char *key, char *value, size_t size)
 bool
 ds_registry_read(int pid, DsRegistryEntry *entry)
 {
-  char path[ENTRY_PATH_SIZE], text[1024], port[8];
+  char path[ENTRY_PATH_SIZE], text[1024];
   if (!entry_path(pid, "", path))
     return false;
 
@@ -100,7 +100,13 @@ ds_registry_read(int pid, DsRegistryEntry *entry)
   if (length <= 0)
     return false;
   text[length] = '\0';
+  return ds_registry_parse(text, pid, entry);
+}
 
+bool
+ds_registry_parse(const char *text, int pid, DsRegistryEntry *entry)
+{
+  char port[8];
   read_field(text, "\nport=", port, sizeof port);
   read_field(text, "\naddress=", entry->address, sizeof entry->address);
   read_field(text, "\ntoken=", entry->token, sizeof entry->token);

@@ -26,3 +26,6 @@ bool ds_registry_folder(char path[DS_REGISTRY_PATH_SIZE]);
 bool ds_registry_publish(const DsRegistryEntry *entry);
 bool ds_registry_read(int pid, DsRegistryEntry *entry);
 void ds_registry_withdraw(int pid);
+
+/* For the text of an entry that was read some other way. */
+bool ds_registry_parse(const char *text, int pid, DsRegistryEntry *entry);
