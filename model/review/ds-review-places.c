@@ -208,6 +208,8 @@ ds_review_arrive(DsReview *self)
     return;
   if (anchor->capture) {
     ds_anchor_select(anchor, self->selection);
+    /* Panels look for an arrival when the event changes. */
+    g_object_notify(G_OBJECT(self->selection), "event");
     ds_review_point_at_region(self, anchor->kind == DS_ANCHOR_REGION ? &anchor->area : NULL);
   }
   g_clear_pointer(&self->arrival, ds_anchor_free);
@@ -225,9 +227,10 @@ ds_review_arrive(DsReview *self)
 }
 
 const DsAnchor *
-ds_review_take_arrival(DsReview *self, const char *panel)
+ds_review_take_arrival(DsReview *self, const char *panel, guint event)
 {
   return self->arrival && self->arrival->capture &&
+                 event == ds_selection_get_event(self->selection) &&
                  g_hash_table_add(self->served, (gpointer)g_intern_string(panel))
              ? self->arrival
              : NULL;

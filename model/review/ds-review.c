@@ -93,20 +93,21 @@ take_notes(gpointer owner, gpointer data, gpointer result, const GError *error)
   DsReview *self = owner;
   Request *request = data;
   DsNotes *notes = result;
-  g_autoptr(DsNotes) old = notes ? self->notes : NULL;
+  g_autoptr(DsNotes) old = NULL;
 
   if (!self->usual_author)
     self->usual_author = g_steal_pointer(&request->author);
   g_clear_error(&self->error);
   self->error = error ? g_error_copy(error) : NULL;
-  if (notes)
-    self->notes = ds_notes_ref(notes);
 
   /* Records are only ever added, so equal counts are equal notes. */
-  if (old && old->records->len == notes->records->len && old->runs->len == notes->runs->len &&
-      old->captures->len == notes->captures->len) {
-    list_marks(self);
+  if (notes && self->notes && self->notes->records->len == notes->records->len &&
+      self->notes->runs->len == notes->runs->len &&
+      self->notes->captures->len == notes->captures->len)
     return;
+  if (notes) {
+    old = self->notes;
+    self->notes = ds_notes_ref(notes);
   }
   ds_review_emit_changed(self);
   g_signal_emit_by_name(self, "pointed");
@@ -178,6 +179,8 @@ on_appended(GTask *task)
     g_free(self->current);
     self->current = g_strdup(thread);
   }
+  if (self->selection)
+    ds_review_emit_changed(self);
   ds_review_reload(self);
   if (g_application_get_default())
     g_application_release(g_application_get_default());

@@ -55,8 +55,9 @@ DsAnchor *ds_review_new_anchor(DsReview *self, DsAnchorKind kind);
 gboolean ds_review_visit(DsReview *self, const DsAnchor *anchor, GError **error);
 gboolean ds_review_visit_thread(DsReview *self, const DsNote *thread, GError **error);
 void ds_review_arrive(DsReview *self);
-/* Gives each panel, once, the place that was reached, unless the selection has moved on since. */
-const DsAnchor *ds_review_take_arrival(DsReview *self, const char *panel);
+/* Gives each panel, once, the place that was reached, unless the selection has moved on since.
+ * `event` is the one that the panel has loaded. */
+const DsAnchor *ds_review_take_arrival(DsReview *self, const char *panel, guint event);
 
 /* The key of the look by which a reference names a thread. */
 #define DS_LOOK_THREAD "notes.thread"

@@ -283,10 +283,10 @@ test_visit(Fixture *fixture, gconstpointer data)
   g_assert_cmpuint(ds_selection_get_event(selection), ==, 2);
   g_assert_true(ds_selection_get_view(selection)->before);
   g_assert_true(ds_selection_get_pixel(selection, &x, &y) && x == 5 && y == 6);
-  g_assert_nonnull(ds_review_take_arrival(review, "image"));
-  g_assert_null(ds_review_take_arrival(review, "image"));
+  g_assert_nonnull(ds_review_take_arrival(review, "image", 2));
+  g_assert_null(ds_review_take_arrival(review, "image", 2));
   ds_selection_set_event(selection, 1);
-  g_assert_null(ds_review_take_arrival(review, "shader"));
+  g_assert_null(ds_review_take_arrival(review, "shader", 1));
 
   anchor->capture[0] = 'x';
   g_assert_false(ds_review_visit(review, anchor, NULL));

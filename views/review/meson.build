@@ -1,0 +1,7 @@
+views_sources += files(
+  'ds-note-card.c',
+  'ds-note-composer.c',
+  'ds-note-marks.c',
+  'ds-notes-panel.c',
+  'ds-source-notes.c',
+)
