@@ -135,6 +135,8 @@ ds_image_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   for (DsOutline outline = 0; outline < DS_N_OUTLINES; outline++)
     if (self->has_outline[outline])
       snapshot_outline(self, snapshot, outline);
+  if (self->paint)
+    self->paint(snapshot, self->paint_data);
   if (ds_image_canvas_has_marker(self))
     snapshot_marker(self, snapshot);
 }

@@ -31,6 +31,8 @@ struct _DsImageCanvas {
   int marker_x, marker_y;
   DsTexelTextFunc texel_text;
   gpointer texel_text_data;
+  DsCanvasPaintFunc paint;
+  gpointer paint_data;
 
   gboolean has_pointer;
   double pointer_x, pointer_y;

@@ -405,6 +405,13 @@ ds_image_canvas_set_texel_text_func(DsImageCanvas *self, DsTexelTextFunc func, g
   self->texel_text_data = data;
 }
 
+void
+ds_image_canvas_set_paint_func(DsImageCanvas *self, DsCanvasPaintFunc func, gpointer data)
+{
+  self->paint = func;
+  self->paint_data = data;
+}
+
 gboolean
 ds_image_canvas_get_hovered(DsImageCanvas *self, int *x, int *y)
 {

@@ -22,6 +22,9 @@ typedef enum {
 /* Returns the lines to write inside a texel when it is large enough to hold them. */
 typedef char *(*DsTexelTextFunc)(int x, int y, gpointer data);
 
+/* Draws over the image, in the widget's coordinates. */
+typedef void (*DsCanvasPaintFunc)(GtkSnapshot *snapshot, gpointer data);
+
 /* The view stays where it is, so that two images can be compared; NULL shows nothing. */
 void ds_image_canvas_set_bitmap(DsImageCanvas *self, DsBitmap *bitmap);
 /* NULL removes the outline. */
@@ -29,6 +32,7 @@ void ds_image_canvas_set_outline(DsImageCanvas *self, DsOutline outline, const D
 /* Negative coordinates remove the marker. */
 void ds_image_canvas_set_marker(DsImageCanvas *self, int x, int y);
 void ds_image_canvas_set_texel_text_func(DsImageCanvas *self, DsTexelTextFunc func, gpointer data);
+void ds_image_canvas_set_paint_func(DsImageCanvas *self, DsCanvasPaintFunc func, gpointer data);
 
 /* False if the pointer is not over the image. */
 gboolean ds_image_canvas_get_hovered(DsImageCanvas *self, int *x, int *y);

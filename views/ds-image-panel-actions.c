@@ -211,6 +211,13 @@ static void
 clear_pixel(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   ds_selection_clear_pixel(ds_panel_get_selection(data));
+  ds_image_panel_clear_region(data);
+}
+
+static void
+mark_corner(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  ds_image_panel_mark_corner(data);
 }
 
 static void
@@ -298,6 +305,7 @@ ds_image_panel_init_actions(DsImagePanel *self)
       {.name = "step-zoom", .activate = step_zoom, .parameter_type = "i"},
       {.name = "zoom-to-changes", .activate = zoom_to_changes},
       {.name = "clear-pixel", .activate = clear_pixel},
+      {.name = "mark-corner", .activate = mark_corner},
       {.name = "copy-value", .activate = copy_value},
       {.name = "export", .activate = export_image, .parameter_type = "s"},
   };
@@ -351,6 +359,7 @@ ds_image_panel_install_shortcuts(GtkWidgetClass *widget_class)
       {"0|KP_0", "image.fit"},
       {"1|KP_1", "image.zoom(100)"},
       {"z", "image.zoom-to-changes"},
+      {"m", "image.mark-corner"},
       {"Escape", "image.clear-pixel"},
       {"<Control>c", "image.copy-value"},
       {"<Control>e", "image.export::png"},

@@ -47,6 +47,12 @@ struct _DsImagePanel {
   /* The picture being exported, which stepping on must not change. */
   DsImage *export_image;
   DsBitmap *export_bitmap;
+
+  /* Where a region began; with `has_corner`, the keys have yet to choose where it ends. */
+  int corner_x, corner_y;
+  gboolean has_corner, shows_region;
+  /* The zoom and the centre of a visited note, until its picture arrives; the zoom is else 0. */
+  double wanted_zoom, wanted_x, wanted_y;
 };
 
 /* ds-image-panel.c */
@@ -63,6 +69,12 @@ gboolean ds_image_panel_get_overlay(DsImagePanel *self, DsOverlayKind *kind);
 
 /* ds-image-panel-export.c */
 void ds_image_panel_export(DsImagePanel *self, const char *form);
+
+/* ds-image-panel-notes.c. The first is for after each reload, and the second for each picture. */
+void ds_image_panel_follow_notes(DsImagePanel *self);
+void ds_image_panel_restore_zoom(DsImagePanel *self);
+void ds_image_panel_mark_corner(DsImagePanel *self);
+void ds_image_panel_clear_region(DsImagePanel *self);
 
 /* ds-image-panel-readout.c */
 void ds_image_panel_show_texel(DsImagePanel *self);

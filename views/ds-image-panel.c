@@ -82,6 +82,7 @@ on_prepared(gpointer owner, gpointer data, gpointer result, const GError *error)
   if (result) {
     show_picture(self, ds_worker_steal_result(self->worker), NULL, NULL);
     show_outlines(self, &request->image);
+    ds_image_panel_restore_zoom(self);
   } else {
     g_autofree char *reason = g_utf8_make_valid(error->message, -1);
     gboolean missing = g_error_matches(error, DS_ERROR, DS_ERROR_UNAVAILABLE);
@@ -197,6 +198,7 @@ ds_image_panel_update(DsPanel *panel, DsChange changes)
   }
   if (changes & (DS_CHANGE_EVENT | DS_CHANGE_OTHER)) {
     ds_image_panel_reload(self);
+    ds_image_panel_follow_notes(self);
     ds_image_strip_update(self->strip, selection);
     ds_subresource_bar_update(self->subresources, selection);
   }
