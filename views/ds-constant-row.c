@@ -8,11 +8,12 @@
 #include "views/ds-matrix-grid.h"
 #include "views/ds-swatch.h"
 #include "views/ds-text-link.h"
+#include "views/review/ds-note-marks.h"
 
 struct _DsConstantRow {
   GtkBox parent_instance;
   GtkLabel *name, *type, *flag, *value;
-  GtkWidget *swatch, *link;
+  GtkWidget *note, *swatch, *link;
   GtkWidget *grid; /* made when first needed */
   DsConstant *constant;
 };
@@ -72,6 +73,7 @@ ds_constant_row_init(DsConstantRow *self)
   self->name = ds_label_new_ellipsized("name");
   self->type = ds_label_new_ellipsized("type");
   self->flag = g_object_new(GTK_TYPE_LABEL, "valign", GTK_ALIGN_CENTER, NULL);
+  self->note = ds_constant_mark_new();
   self->swatch = ds_swatch_new();
   self->value = ds_label_new_ellipsized("numeric value");
   self->link = ds_text_link_new();
@@ -81,6 +83,7 @@ ds_constant_row_init(DsConstantRow *self)
   gtk_widget_add_css_class(GTK_WIDGET(self->flag), "badge");
 
   gtk_box_append(line, GTK_WIDGET(self->name));
+  gtk_box_append(line, self->note);
   gtk_box_append(line, GTK_WIDGET(self->type));
   gtk_box_append(line, GTK_WIDGET(self->flag));
   gtk_box_append(line, self->swatch);
@@ -184,6 +187,7 @@ ds_constant_row_set(DsConstantRow *self, DsCapture *capture, DsConstant *constan
   if (absence == NULL && constant->kind == DS_CONSTANT_SAMPLER && constant->resource == 0)
     absence = _("No texture");
   ds_label_show_text(self->name, title);
+  ds_constant_mark_set(self->note, constant->path);
   ds_label_show_text(self->type, type);
   ds_label_show_text(self->flag, describe_flags(constant->flags));
   ds_label_show_text(self->value, value != NULL ? value : absence);

@@ -286,6 +286,7 @@ ds_graph_new(DsDashboard *dashboard, guint index)
     ds_chart_add_layer(self->chart, self->layers[i]);
   }
   ds_chart_add_layer(self->chart, ds_marks_layer_new(dashboard));
+  ds_chart_add_layer(self->chart, ds_note_layer_new());
   ds_chart_control_dashboard(self->chart, dashboard);
   return self;
 }

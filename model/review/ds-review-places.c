@@ -93,6 +93,12 @@ ds_review_get_subject(DsReview *self)
   return kind;
 }
 
+void
+ds_review_set_subject(DsReview *self, DsAnchorKind kind)
+{
+  point(self, kind, TRUE);
+}
+
 static DsAnchor *
 new_time_anchor(DsDashboard *dashboard)
 {
@@ -139,19 +145,27 @@ ds_review_new_anchor(DsReview *self, DsAnchorKind kind)
 }
 
 gboolean
+ds_review_can_visit(DsReview *self, const DsAnchor *anchor, GError **error)
+{
+  if (self->notes &&
+      (anchor->capture ? ds_notes_find_capture(self->notes, anchor->capture)
+                       : !anchor->run || ds_notes_find_run(self->notes, anchor->run)))
+    return TRUE;
+  g_set_error_literal(error, DS_ERROR, DS_ERROR_NOT_FOUND,
+                      !self->notes ? _("Open the session that it refers to, and try again")
+                      : anchor->capture
+                          ? _("This session lacks that capture. Open or merge one that has it")
+                          : _("This session lacks that run. Open or merge one that has it"));
+  return FALSE;
+}
+
+gboolean
 ds_review_visit(DsReview *self, const DsAnchor *anchor, GError **error)
 {
-  const guint capture = self->notes ? ds_notes_find_capture(self->notes, anchor->capture) : 0;
   const char *thread = ds_anchor_get_look(anchor, DS_LOOK_THREAD);
 
-  if (!self->notes || (anchor->capture && !capture) ||
-      (!anchor->capture && anchor->run && !ds_notes_find_run(self->notes, anchor->run))) {
-    g_set_error_literal(error, DS_ERROR, DS_ERROR_NOT_FOUND,
-                        anchor->capture
-                            ? _("This session lacks that capture. Open or merge one that has it")
-                            : _("This session lacks that run. Open or merge one that has it"));
+  if (!ds_review_can_visit(self, anchor, error))
     return FALSE;
-  }
   if (thread) {
     g_free(self->current);
     self->current = g_strdup(thread);
@@ -160,7 +174,8 @@ ds_review_visit(DsReview *self, const DsAnchor *anchor, GError **error)
   DsAnchor *destination = ds_anchor_copy(anchor);
   g_clear_pointer(&self->destination, ds_anchor_free);
   self->destination = destination;
-  g_signal_emit_by_name(self, "travel", destination, capture);
+  g_signal_emit_by_name(self, "travel", destination,
+                        ds_notes_find_capture(self->notes, destination->capture));
   return TRUE;
 }
 
@@ -196,7 +211,7 @@ show_time(DsReview *self, DsDashboard *dashboard)
     ds_dashboard_set_cursor(dashboard, anchor->from);
 }
 
-void
+gboolean
 ds_review_arrive(DsReview *self)
 {
   DsCapture *capture = ds_selection_get_capture(self->selection);
@@ -205,7 +220,7 @@ ds_review_arrive(DsReview *self)
 
   if (!anchor || (anchor->capture &&
                   (!capture || !g_str_equal(ds_capture_get_info(capture)->uuid, anchor->capture))))
-    return;
+    return FALSE;
   if (anchor->capture) {
     ds_anchor_select(anchor, self->selection);
     /* Panels look for an arrival when the event changes. */
@@ -224,6 +239,7 @@ ds_review_arrive(DsReview *self)
   }
   point(self, self->arrival->kind, TRUE);
   ds_review_emit_changed(self);
+  return TRUE;
 }
 
 const DsAnchor *

@@ -48,13 +48,16 @@ const DsRect *ds_review_get_region(DsReview *self);
 
 /* The kind of place that the user chose last, among those that there are. */
 DsAnchorKind ds_review_get_subject(DsReview *self);
+void ds_review_set_subject(DsReview *self, DsAnchorKind kind);
 /* The place of that kind that is chosen now, or NULL. */
 DsAnchor *ds_review_new_anchor(DsReview *self, DsAnchorKind kind);
 
 /* Shows a place as its author saw it. Fails if the session lacks it. */
+gboolean ds_review_can_visit(DsReview *self, const DsAnchor *anchor, GError **error);
 gboolean ds_review_visit(DsReview *self, const DsAnchor *anchor, GError **error);
 gboolean ds_review_visit_thread(DsReview *self, const DsNote *thread, GError **error);
-void ds_review_arrive(DsReview *self);
+/* False if the selection has some other capture. */
+gboolean ds_review_arrive(DsReview *self);
 /* Gives each panel, once, the place that was reached, unless the selection has moved on since.
  * `event` is the one that the panel has loaded. */
 const DsAnchor *ds_review_take_arrival(DsReview *self, const char *panel, guint event);
