@@ -5,6 +5,7 @@
     <file>ds-attach-dialog.ui</file>
     <file>ds-banner.ui</file>
     <file>ds-capture-button.ui</file>
+    <file>ds-extract-dialog.ui</file>
     <file>ds-launch-dialog.ui</file>
     <file>ds-start-page.ui</file>
     <file>ds-status-bar.ui</file>

@@ -69,7 +69,10 @@ show_panels(DsWindow *self, const DsAnchor *anchor)
       [DS_ANCHOR_LINE] = "shader",        [DS_ANCHOR_TIME] = "counters",
       [DS_ANCHOR_CONSTANT] = "constants", [DS_ANCHOR_FRAME] = "counters",
   };
-  g_auto(GStrv) ids = g_strsplit(ds_anchor_get_look(anchor, LOOK_PANELS) ?: "", ",", -1);
+  g_auto(GStrv) ids = g_strsplit(ds_anchor_get_look(anchor, LOOK_PANELS)
+                                     ?: anchor->capture ? "image"
+                                                        : "",
+                                 ",", -1);
   g_autoptr(GtkWidget) focus = NULL;
 
   g_set_object(&focus, gtk_window_get_focus(GTK_WINDOW(self)));

@@ -8,6 +8,7 @@
 #include "views/ds-chart-input.h"
 #include "views/ds-graph-editor.h"
 #include "views/ds-panel.h"
+#include "views/review/ds-note-marks.h"
 
 #define SHARED_HEIGHT 102
 #define HEIGHT_STEP 40
