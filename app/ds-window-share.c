@@ -5,6 +5,7 @@
 
 #include "app/ds-window-private.h"
 #include "db/review/ds-database-review.h"
+#include "model/compare/ds-comparer.h"
 #include "model/review/ds-html-report.h"
 #include "model/review/ds-review.h"
 #include "views/ds-file-dialog.h"
@@ -288,6 +289,9 @@ report(GSimpleAction *action, GVariant *parameter, gpointer data)
   guint number = shown ? ds_capture_get_number(shown) : 0;
 
   g_array_append_val(job->captures, number);
+  if (self->mode == DS_MODE_COMPARE && ds_comparer_get_comparison(ds_comparer_get(self->selection)))
+    job->comparison =
+        ds_comparison_ref(ds_comparer_get_comparison(ds_comparer_get(self->selection)));
   ds_file_dialog_ask(
       self, &(DsFileQuestion){DS_FILE_SAVE, _("Export Report"), name, _("HTML Pages"), "html"},
       on_file_chosen);
