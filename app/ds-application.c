@@ -25,10 +25,13 @@ static const struct {
   const char *accelerators[3];
 } shortcuts[] = {
     {"app.quit", {"<Control>q"}},
+    {"win.add-note", {"<Control>m"}},
+    {"win.ask-reference", {"<Control><Shift>o"}},
     {"win.attach", {"<Control><Shift>l"}},
     {"win.cancel-capture", {"<Shift>F12"}},
     {"win.capture", {"F12"}},
     {"win.close-session", {"<Control>w"}},
+    {"win.copy-reference", {"<Control><Shift>c"}},
     {"win.diagnose", {"<Control>d"}},
     {"win.first-difference", {"F4"}},
     {"win.launch", {"<Control>l"}},
@@ -39,10 +42,12 @@ static const struct {
     {"win.mode::review", {"<Alt>5"}},
     {"win.next-difference", {"<Alt>Down"}},
     {"win.next-draw", {"<Alt>Right"}},
+    {"win.next-note", {"F4"}},
     {"win.open", {"<Control>o"}},
     {"win.pixel-difference", {"<Shift>F4"}},
     {"win.previous-difference", {"<Alt>Up"}},
     {"win.previous-draw", {"<Alt>Left"}},
+    {"win.previous-note", {"<Shift>F4"}},
     {"win.profile-frame", {"<Control>p"}},
     {"win.relaunch", {"<Control>r"}},
     {"win.reveal-bottom", {"<Control>F9"}},
@@ -89,7 +94,8 @@ parse_arguments(DsApplication *self, char ***arguments, gboolean *version, GErro
       {"version", 0, 0, G_OPTION_ARG_NONE, version, N_("Print the version"), NULL},
       {NULL},
   };
-  g_autoptr(GOptionContext) context = g_option_context_new(_("[SESSION | PROGRAM [ARGUMENT…]]"));
+  g_autoptr(GOptionContext) context =
+      g_option_context_new(_("[SESSION [REFERENCE] | REFERENCE | PROGRAM [ARGUMENT…]]"));
   char **rest;
 
   g_option_context_set_summary(context, _("Debugs and profiles OpenGL and OpenGL ES programs."));
@@ -220,7 +226,8 @@ ds_application_activate(GApplication *application)
     window = g_object_new(DS_TYPE_WINDOW, "application", self, NULL);
     if (self->demo)
       ds_window_launch_demo(window);
-    else if (self->command[0] != NULL)
+    else if (self->command[0] != NULL &&
+             !ds_window_open_reference(window, (const char *const *)self->command))
       ds_window_open_or_launch(window, (const char *const *)self->command);
   }
   gtk_window_present(GTK_WINDOW(window));

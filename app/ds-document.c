@@ -1,7 +1,7 @@
 #include "app/ds-document.h"
 
 #include "app/ds-recordings.h"
-#include "db/ds-database.h"
+#include "db/review/ds-database-review.h"
 #include "remote/host/ds-local.h"
 
 #define OUTPUT_TAIL_BYTES 1200
@@ -247,7 +247,8 @@ save_in_thread(GTask *task, gpointer object, gpointer data, GCancellable *cancel
 {
   GError *error = NULL;
 
-  if (ds_database_save_as(DS_DOCUMENT(object)->database, data, cancellable, &error))
+  if (ds_database_save_as(DS_DOCUMENT(object)->database, data, cancellable, &error) &&
+      ds_database_follow_copy(DS_DOCUMENT(object)->database, data, &error))
     g_task_return_boolean(task, TRUE);
   else
     g_task_return_error(task, error);

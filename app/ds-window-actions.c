@@ -71,6 +71,7 @@ ds_window_sync_actions(DsWindow *self)
     for (const char *const *name = actions_by_need[need]; *name != NULL; name++)
       g_simple_action_set_enabled(get_action(self, *name), met[need]);
   ds_window_sync_profile(self);
+  ds_window_sync_review(self);
 }
 
 static void
@@ -169,7 +170,8 @@ select_capture(GSimpleAction *action, GVariant *state, gpointer data)
   if (current != NULL && ds_capture_get_number(current) == number) {
     ds_worker_cancel(self->capture_loader);
     if (self->mode != DS_MODE_PROFILE)
-      ds_window_set_mode(self, DS_MODE_FRAME);
+      if (self->mode != DS_MODE_REVIEW)
+        ds_window_set_mode(self, DS_MODE_FRAME);
   } else {
     ds_window_select_capture(self, number);
   }

@@ -76,8 +76,9 @@ on_capture_loaded(gpointer owner, gpointer data, gpointer capture, const GError 
   if (capture != NULL) {
     ds_selection_set_capture(self->selection, capture);
     show_notices(self, request->info);
-    if (!self->has_layout || self->mode != DS_MODE_PROFILE)
+    if (!self->has_layout || (self->mode != DS_MODE_PROFILE && self->mode != DS_MODE_REVIEW))
       ds_window_set_mode(self, DS_MODE_FRAME);
+    ds_window_finish_travel(self);
     if (self->raise_on_capture)
       gtk_window_present(GTK_WINDOW(self));
     self->raise_on_capture = FALSE;

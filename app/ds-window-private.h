@@ -27,7 +27,7 @@ struct _DsWindow {
   DsDocument *document;
   DsSelection *selection;
   DsWorker *capture_loader;
-  DsWorker *other_opener; /* of a session to compare with */
+  DsWorker *other_opener;     /* of a session to compare with */
   gboolean show_next_capture; /* the user asked for the capture that is on its way */
   gboolean raise_on_capture;
 
@@ -108,5 +108,14 @@ void ds_window_save_layout(DsWindow *self);
 /* ds-window-profile.c */
 void ds_window_init_profile(DsWindow *self);
 void ds_window_sync_profile(DsWindow *self);
+
+/* ds-window-review.c and ds-window-share.c */
+void ds_window_init_review(DsWindow *self);
+void ds_window_init_sharing(DsWindow *self);
+void ds_window_sync_review(DsWindow *self);
+/* Goes on to a note's place, if that is why a capture was loaded. */
+void ds_window_finish_travel(DsWindow *self);
+/* For when the session has gained something other than by recording. */
+void ds_window_reread(DsWindow *self);
 
 G_END_DECLS

@@ -307,6 +307,7 @@ ds_window_init(DsWindow *self)
   ds_window_init_compare(self);
   ds_window_init_profile(self);
   ds_window_init_controls(self);
+  ds_window_init_review(self);
   ds_window_init_layout(self);
   ds_window_sync(self);
 }

@@ -14,6 +14,8 @@ G_DECLARE_FINAL_TYPE(DsWindow, ds_window, DS, WINDOW, AdwApplicationWindow)
 void ds_window_load(DsWindow *self, DsSource *source);
 void ds_window_open_or_launch(DsWindow *self, const char *const *argv);
 void ds_window_launch_demo(DsWindow *self);
+/* False unless the arguments are a reference, a session and a reference, or a file's URI. */
+gboolean ds_window_open_reference(DsWindow *self, const char *const *argv);
 
 /* For a signal: an unsaved recording is kept, for the next start page to offer. */
 void ds_window_close_unasked(DsWindow *self);

@@ -25,6 +25,8 @@ workbench_sources = files(
   'ds-window-files.c',
   'ds-window-layout.c',
   'ds-window-profile.c',
+  'ds-window-review.c',
+  'ds-window-share.c',
   'ds-window.c',
   'main.c',
 )

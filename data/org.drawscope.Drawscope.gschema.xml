@@ -90,5 +90,9 @@
       <default>0</default>
       <summary>Megabytes past which the level of a capture drops, or 0 for no limit</summary>
     </key>
+    <key name="note-author" type="s">
+      <default>''</default>
+      <summary>The author of new notes; if empty, git’s user.name</summary>
+    </key>
   </schema>
 </schemalist>

@@ -10,7 +10,9 @@
 #include "views/ds-constant-row.h"
 #include "views/ds-constant-trend.h"
 #include "views/ds-inspector-util.h"
+#include "views/ds-list-reveal.h"
 #include "views/ds-row-model.h"
+#include "views/review/ds-note-marks.h"
 
 #define INDENT 12
 #define MAX_OPEN_ARRAY 4
@@ -121,6 +123,9 @@ on_selected(DsConstantsPanel *self)
 
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "constants.across-frame",
                                 constant != NULL && constant->children->len == 0);
+  if (ds_widget_get_review(self) != NULL)
+    ds_review_point_at_constant(ds_widget_get_review(self),
+                                constant != NULL ? constant->path : NULL, !self->filling);
   if (self->filling)
     return;
   g_free(self->selected_key);
@@ -252,6 +257,42 @@ is_showing_trend(DsConstantsPanel *self)
   return gtk_stack_get_visible_child(self->stack) != self->tree_page;
 }
 
+/* Selects the constant at `path`, and opens all that it is in. */
+static gboolean
+uncover(DsConstantsPanel *self, const DsConstant *parent, const char *path)
+{
+  for (guint i = 0; i < parent->children->len; i++) {
+    const DsConstant *constant = g_ptr_array_index(parent->children, i);
+    g_autofree char *key = make_key(constant);
+
+    if (g_str_equal(constant->path, path)) {
+      g_free(self->selected_key);
+      self->selected_key = g_steal_pointer(&key);
+      return TRUE;
+    }
+    if (uncover(self, constant, path)) {
+      if (!is_open(self, constant) && !g_hash_table_remove(self->toggled, key))
+        g_hash_table_add(self->toggled, g_steal_pointer(&key));
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static void
+follow_note(DsConstantsPanel *self, guint event)
+{
+  const DsAnchor *anchor = ds_review_take_arrival(ds_widget_get_review(self), "constants", event);
+
+  if (anchor == NULL || anchor->kind != DS_ANCHOR_CONSTANT || self->root == NULL ||
+      !uncover(self, self->root, anchor->constant))
+    return;
+  if (*gtk_editable_get_text(self->filter) != '\0')
+    gtk_editable_set_text(self->filter, "");
+  list_constants(self);
+  ds_list_reveal(self->list, gtk_single_selection_get_selected(self->selected));
+}
+
 static void
 on_constants_read(gpointer owner, gpointer data, gpointer result, const GError *error)
 {
@@ -260,6 +301,7 @@ on_constants_read(gpointer owner, gpointer data, gpointer result, const GError *
   const DsEvent *event = ds_capture_get_event(request->capture, request->event);
 
   set_constants(self, request->capture, result);
+  follow_note(self, request->event);
   if (is_showing_trend(self) || (result != NULL && self->root->children->len > 0))
     ds_panel_show_content(owner);
   else if (result == NULL)
@@ -289,6 +331,8 @@ ds_constants_panel_update(DsPanel *panel, DsChange changes)
   }
   if (!(changes & DS_CHANGE_EVENT))
     return;
+  if (is_showing_trend(self) && ds_review_take_arrival(ds_widget_get_review(self), "trend", event))
+    close_trend(self);
   if (event == 0) {
     ds_panel_show_no_capture(panel);
   } else if (is_showing_trend(self)) {

@@ -11,6 +11,7 @@
 #include "views/ds-image-thumbnail.h"
 #include "views/ds-paint.h"
 #include "views/profile/ds-cost-chart.h"
+#include "views/review/ds-note-marks.h"
 
 #define THUMBNAIL_WIDTH 44
 #define THUMBNAIL_HEIGHT 28
@@ -177,6 +178,11 @@ paint_first_line(DsEventRow *self, GtkSnapshot *snapshot, int left, int right, i
     paint_icon(self, snapshot, "dialog-error-symbolic", right, icon_y,
                ds_paint_named_color(widget, "error_color", 1));
   }
+  /* A heading stands for the events that it hides. */
+  guint first = is_heading(self) && !self->row.collapsed ? G_MAXUINT : self->row.event->number;
+  right -= ds_note_marks_paint_events(widget, snapshot, first,
+                                      first + (self->row.collapsed ? self->row.n_events - 1 : 0),
+                                      right, icon_y);
   if (self->bookmarked) {
     right -= ICON;
     paint_icon(self, snapshot, "starred-symbolic", right, icon_y,

@@ -29,6 +29,7 @@
 #include "views/ds-verdict-panel.h"
 #include "views/profile/ds-costs-panel.h"
 #include "views/profile/ds-diagnosis-panel.h"
+#include "views/review/ds-notes-panel.h"
 
 /* One row a line: id, title, icon, type. */
 /* clang-format off */
@@ -75,6 +76,9 @@ const DsPanelInfo ds_panel_table[] = {
   {"calls", N_("Calls"), "ds-calls-symbolic", ds_calls_panel_get_type},
   {"console", N_("Console"), "ds-console-symbolic", ds_console_panel_get_type},
   {"hitches", N_("Hitches"), "dialog-warning-symbolic", ds_hitches_panel_get_type},
+
+  /* Review */
+  {"notes", N_("Notes"), "ds-notes-symbolic", ds_notes_panel_get_type},
 
   {NULL},
 };

@@ -8,6 +8,7 @@
 #include "model/profile/ds-profiling.h"
 #include "views/ds-paint.h"
 #include "views/profile/ds-cost-chart.h"
+#include "views/review/ds-note-marks.h"
 
 /* From the top: the names of the passes, a bar for each event, the uses of the resource. */
 #define PASS_HEIGHT 17
@@ -232,6 +233,7 @@ ds_scrubber_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   paint_bookmarks(self, snapshot);
   if (self->event != 0)
     paint_playhead(self, snapshot, height);
+  ds_note_marks_paint_along(widget, snapshot, count_events(self), PASS_HEIGHT);
 }
 
 static char *

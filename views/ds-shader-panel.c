@@ -8,6 +8,7 @@
 #include "model/ds-worker.h"
 #include "views/ds-inspector-util.h"
 #include "views/ds-source-view.h"
+#include "views/review/ds-source-notes.h"
 
 #define MAX_TABS 32
 
@@ -230,6 +231,7 @@ show_shader(DsShaderPanel *self)
   const DsEvent *event = ds_capture_get_event(self->result->capture, self->result->event);
   guint index = 0;
 
+  ds_source_notes_choose(GTK_SOURCE_VIEW(self->view), event->number, &self->stage, &self->rank);
   for (guint i = 0; get_shader(self, i) != NULL; i++)
     if (get_stage(get_shader(self, i)) == self->stage && get_rank(self, i) <= self->rank)
       index = i;
@@ -245,6 +247,10 @@ show_shader(DsShaderPanel *self)
   ds_source_view_show(self->view, source != NULL ? source : "",
                       g_strcmp0(ds_value_get_string(shader, "language"), "arb") != 0,
                       self->result->capture, self->result->constants);
+  ds_source_notes_show(GTK_SOURCE_VIEW(self->view),
+                       source != NULL
+                           ? &(DsShaderLine){program, get_stage(shader), get_rank(self, index), 0}
+                           : NULL);
   show_notice(self, shader);
   show_log(self, shader);
   show_cursor_value(self);

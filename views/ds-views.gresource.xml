@@ -14,6 +14,7 @@
     <file>css/frame.css</file>
     <file>css/inspectors.css</file>
     <file>css/profile.css</file>
+    <file>css/review.css</file>
     <file>css/run.css</file>
     <file>ds-advice-panel.ui</file>
     <file>ds-batches-panel.ui</file>
@@ -46,6 +47,8 @@
     <file>ds-verdict-panel.ui</file>
     <file>profile/ds-costs-panel.ui</file>
     <file>profile/ds-diagnosis-panel.ui</file>
+    <file>review/ds-note-composer.ui</file>
+    <file>review/ds-notes-panel.ui</file>
   </gresource>
   <gresource prefix="/org/drawscope/icons/scalable/actions">
     <file alias="ds-advice-symbolic.svg">icons/ds-advice-symbolic.svg</file>
@@ -64,6 +67,8 @@
     <file alias="ds-histogram-symbolic.svg">icons/ds-histogram-symbolic.svg</file>
     <file alias="ds-history-symbolic.svg">icons/ds-history-symbolic.svg</file>
     <file alias="ds-image-symbolic.svg">icons/ds-image-symbolic.svg</file>
+    <file alias="ds-note.svg">icons/ds-note.svg</file>
+    <file alias="ds-notes-symbolic.svg">icons/ds-notes-symbolic.svg</file>
     <file alias="ds-pipeline-symbolic.svg">icons/ds-pipeline-symbolic.svg</file>
     <file alias="ds-resources-symbolic.svg">icons/ds-resources-symbolic.svg</file>
     <file alias="ds-scrubber-symbolic.svg">icons/ds-scrubber-symbolic.svg</file>

@@ -50,6 +50,7 @@ views_sources = files(
   'ds-image-canvas.c',
   'ds-image-panel-actions.c',
   'ds-image-panel-export.c',
+  'ds-image-panel-notes.c',
   'ds-image-panel-readout.c',
   'ds-image-panel.c',
   'ds-image-strip.c',
@@ -99,6 +100,7 @@ views_sources = files(
 
 subdir('compare')
 subdir('profile')
+subdir('review')
 subdir('conditions')
 
 views_resources = gnome.compile_resources('ds-views-resources', 'ds-views.gresource.xml',

@@ -37,13 +37,13 @@ const DsModeInfo ds_modes[DS_N_MODES] = {
     [DS_PLACE_START] = "compare-events",
     [DS_PLACE_END] = "compare-differences",
   }},
-  [DS_MODE_REVIEW] = {"review", N_("Review"), "document-edit-symbolic", {
+  [DS_MODE_REVIEW] = {"review", N_("Review"), "ds-notes-symbolic", {
     [DS_PLACE_STRIP] = "scrubber",
     [DS_PLACE_CENTER] = "image shader",
     [DS_PLACE_START_UPPER] = "captures",
-    [DS_PLACE_START] = "events",
-    [DS_PLACE_END_LOWER] = "constants advice",
-    [DS_PLACE_BOTTOM] = "counters",
+    [DS_PLACE_START] = "events constants",
+    [DS_PLACE_END] = "notes",
+    [DS_PLACE_BOTTOM] = "counters history",
   }},
 };
 /* clang-format on */
