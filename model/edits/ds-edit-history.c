@@ -157,3 +157,15 @@ ds_event_has_edit(const DsEvent *event, guint id)
       return TRUE;
   return FALSE;
 }
+
+guint
+ds_capture_find_edited_event(DsCapture *capture, guint id, guint near)
+{
+  guint best = 0;
+
+  for (guint event = 1; event <= ds_capture_get_n_events(capture); event++)
+    if (ds_event_has_edit(ds_capture_get_event(capture, event), id) &&
+        (!best || ABS((gint64)event - near) < ABS((gint64)best - near)))
+      best = event;
+  return best;
+}

@@ -60,6 +60,9 @@ char *ds_edited_capture_describe(const DsEditedCapture *self);
 /* Whether the edit with this id applied to an event. */
 gboolean ds_event_has_edit(const DsEvent *event, guint id);
 
+/* The event nearest to `near` that it applied to, or 0. */
+guint ds_capture_find_edited_event(DsCapture *capture, guint id, guint near);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DsEditHistory, ds_edit_history_free)
 
 G_END_DECLS
