@@ -29,6 +29,7 @@ struct _DsConstantsPanel {
   GtkWidget *tree_page;
   GtkEditable *filter;
   GtkWidget *no_match;
+  GtkActionable *override_button;
   GtkListView *list;
   DsConstantTrend *trend;
 
@@ -126,6 +127,8 @@ on_selected(DsConstantsPanel *self)
   if (ds_widget_get_review(self) != NULL)
     ds_review_point_at_constant(ds_widget_get_review(self),
                                 constant != NULL ? constant->path : NULL, !self->filling);
+  gtk_actionable_set_action_target(self->override_button, "s",
+                                   constant != NULL ? constant->path : "");
   if (self->filling)
     return;
   g_free(self->selected_key);
@@ -404,6 +407,7 @@ ds_constants_panel_class_init(DsConstantsPanelClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsConstantsPanel, filter);
   gtk_widget_class_bind_template_child(widget_class, DsConstantsPanel, list);
   gtk_widget_class_bind_template_child(widget_class, DsConstantsPanel, no_match);
+  gtk_widget_class_bind_template_child(widget_class, DsConstantsPanel, override_button);
   gtk_widget_class_bind_template_child(widget_class, DsConstantsPanel, stack);
   gtk_widget_class_bind_template_child(widget_class, DsConstantsPanel, tree_page);
   gtk_widget_class_bind_template_child(widget_class, DsConstantsPanel, trend);

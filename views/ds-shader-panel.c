@@ -9,6 +9,7 @@
 #include "views/ds-inspector-util.h"
 #include "views/ds-source-view.h"
 #include "views/review/ds-source-notes.h"
+#include "views/edits/ds-shader-editor.h"
 
 #define MAX_TABS 32
 
@@ -29,6 +30,7 @@ struct _DsShaderPanel {
   GtkLabel *matches;
   GtkLabel *notice;
   DsSourceView *view;
+  DsShaderEditor *editor;
   GtkBox *value;
   GtkLabel *log;
 
@@ -237,37 +239,56 @@ show_shader(DsShaderPanel *self)
       index = i;
 
   DsValue *shader = get_shader(self, index);
-  const char *source = ds_value_get_string(shader, "source");
+  const char *source = ds_shader_editor_begin(self->editor, self->result->capture,
+                                              self->result->event, self->result->state, index);
   guint64 program = (guint64)ds_value_get_int(shader, "program", (gint64)event->program);
 
   gtk_toggle_button_set_active(self->buttons[index], TRUE);
   ds_label_show_text(self->program,
                      program != 0 ? ds_capture_get_resource_title(self->result->capture, program)
                                   : " ");
-  ds_source_view_show(self->view, source != NULL ? source : "",
+  ds_source_view_show(self->view, source,
                       g_strcmp0(ds_value_get_string(shader, "language"), "arb") != 0,
                       self->result->capture, self->result->constants);
   ds_source_notes_show(GTK_SOURCE_VIEW(self->view),
-                       source != NULL
+                       *source != '\0'
                            ? &(DsShaderLine){program, get_stage(shader), get_rank(self, index), 0}
                            : NULL);
+  ds_shader_editor_end(self->editor);
   show_notice(self, shader);
   show_log(self, shader);
   show_cursor_value(self);
 }
 
 static void
+choose_shader(DsShaderPanel *self, guint index)
+{
+  if (self->result == NULL || get_shader(self, index) == NULL)
+    return;
+  self->stage = get_stage(get_shader(self, index));
+  self->rank = get_rank(self, index);
+  if (self->stage < DS_N_STAGES)
+    ds_selection_set_stage(ds_panel_get_selection(DS_PANEL(self)), self->stage);
+  show_shader(self);
+}
+
+static void
 on_tab_clicked(DsShaderPanel *self, GtkToggleButton *button)
 {
-  for (guint i = 0; self->result != NULL && get_shader(self, i) != NULL; i++) {
-    if (self->buttons[i] != button)
-      continue;
-    self->stage = get_stage(get_shader(self, i));
-    self->rank = get_rank(self, i);
-    if (self->stage < DS_N_STAGES)
-      ds_selection_set_stage(ds_panel_get_selection(DS_PANEL(self)), self->stage);
-    show_shader(self);
-  }
+  for (guint i = 0; i < MAX_TABS; i++)
+    if (self->buttons[i] == button)
+      choose_shader(self, i);
+}
+
+static gboolean
+explain_editing(DsShaderPanel *self, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+{
+  const char *obstacle =
+      ds_editor_get_obstacle(ds_editor_get(ds_panel_get_selection(DS_PANEL(self))));
+
+  gtk_tooltip_set_text(tooltip,
+                       obstacle != NULL ? obstacle : _("Edit in the Running Program (Ctrl+E)"));
+  return TRUE;
 }
 
 static void
@@ -347,10 +368,17 @@ ds_shader_panel_update(DsPanel *panel, DsChange changes)
   DsStage stage = ds_selection_get_stage(selection);
   guint event = ds_selection_get_event(selection);
 
+  ds_shader_editor_attach(self->editor, selection, GTK_SOURCE_VIEW(self->view));
   if (changes & DS_CHANGE_CAPTURE) {
     ds_worker_cancel(self->worker);
     g_clear_pointer(&self->result, free_result);
-    ds_source_view_show(self->view, "", TRUE, NULL, NULL);
+  }
+  /* The source stays between captures, so that applying an edit keeps the cursor and the undo list.
+   */
+  if (changes & DS_CHANGE_SESSION) {
+    ds_source_view_show(self->view, ds_shader_editor_begin(self->editor, NULL, 0, NULL, 0), TRUE,
+                        NULL, NULL);
+    ds_shader_editor_end(self->editor);
   }
   if (stage != self->stage && (shader_stages & 1U << stage)) {
     self->stage = stage;
@@ -391,9 +419,11 @@ ds_shader_panel_class_init(DsShaderPanelClass *klass)
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_f, GDK_CONTROL_MASK, "shader.find",
                                       NULL);
 
+  g_type_ensure(DS_TYPE_SHADER_EDITOR);
   g_type_ensure(DS_TYPE_SOURCE_VIEW);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/drawscope/views/ds-shader-panel.ui");
+  gtk_widget_class_bind_template_child(widget_class, DsShaderPanel, editor);
   gtk_widget_class_bind_template_child(widget_class, DsShaderPanel, log);
   gtk_widget_class_bind_template_child(widget_class, DsShaderPanel, log_button);
   gtk_widget_class_bind_template_child(widget_class, DsShaderPanel, matches);
@@ -404,6 +434,8 @@ ds_shader_panel_class_init(DsShaderPanelClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsShaderPanel, tabs);
   gtk_widget_class_bind_template_child(widget_class, DsShaderPanel, value);
   gtk_widget_class_bind_template_child(widget_class, DsShaderPanel, view);
+  gtk_widget_class_bind_template_callback(widget_class, choose_shader);
+  gtk_widget_class_bind_template_callback(widget_class, explain_editing);
   gtk_widget_class_bind_template_callback(widget_class, find_next);
   gtk_widget_class_bind_template_callback(widget_class, find_previous);
   gtk_widget_class_bind_template_callback(widget_class, on_search_changed);

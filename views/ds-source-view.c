@@ -195,6 +195,22 @@ have_same_names(const DsConstant *a, const DsConstant *b)
   return TRUE;
 }
 
+/* Put off, so that a source which is only passed on the way to another costs nothing. */
+static void
+queue_underlining(DsSourceView *self)
+{
+  g_clear_handle_id(&self->underline_source, g_source_remove);
+  self->underline_source = g_timeout_add(100, underline_uniforms, self);
+}
+
+static void
+on_text_changed(DsSourceView *self)
+{
+  g_clear_pointer(&self->source, g_free);
+  g_object_get(get_buffer(self), "text", &self->source, NULL);
+  queue_underlining(self);
+}
+
 void
 ds_source_view_show(DsSourceView *self, const char *source, gboolean glsl, DsCapture *capture,
                     DsConstant *constants)
@@ -204,11 +220,8 @@ ds_source_view_show(DsSourceView *self, const char *source, gboolean glsl, DsCap
   gboolean same_source = g_strcmp0(source, self->source) == 0;
   GtkTextIter start;
 
-  /* Put off, so that a source which is only passed on the way to another costs nothing. */
-  if (!same_source || !have_same_names(constants, self->constants)) {
-    g_clear_handle_id(&self->underline_source, g_source_remove);
-    self->underline_source = g_timeout_add(100, underline_uniforms, self);
-  }
+  if (!same_source || !have_same_names(constants, self->constants))
+    queue_underlining(self);
   g_set_object(&self->capture, capture);
   if (constants != NULL)
     ds_constant_ref(constants);
@@ -217,12 +230,11 @@ ds_source_view_show(DsSourceView *self, const char *source, gboolean glsl, DsCap
   if (same_source)
     return;
 
-  g_free(self->source);
-  self->source = g_strdup(source);
   gtk_source_buffer_set_language(GTK_SOURCE_BUFFER(buffer),
                                  glsl ? gtk_source_language_manager_get_language(languages, "glsl")
                                       : NULL);
   gtk_text_buffer_set_text(buffer, source, -1);
+  on_text_changed(self);
   gtk_text_buffer_get_start_iter(buffer, &start);
   gtk_text_buffer_place_cursor(buffer, &start);
   gtk_text_view_scroll_mark_onscreen(GTK_TEXT_VIEW(self), gtk_text_buffer_get_insert(buffer));
@@ -254,6 +266,8 @@ ds_source_view_constructed(GObject *object)
       get_buffer(self), NULL, "underline", PANGO_UNDERLINE_SINGLE, "underline-rgba", &blue, NULL);
   g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(follow_theme),
                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(get_buffer(self), "changed", G_CALLBACK(on_text_changed), self,
+                          G_CONNECT_SWAPPED);
   follow_theme(self);
 }
 

@@ -1,4 +1,4 @@
-/* A read-only view of shader source, in which uniforms are underlined and show their values. */
+/* A view of shader source, in which uniforms are underlined and show their values. */
 #pragma once
 
 #include <gtksourceview/gtksource.h>

@@ -159,6 +159,12 @@ ds_editor_get(DsSelection *selection)
   return self;
 }
 
+gboolean
+ds_editor_is_live(DsEditor *self)
+{
+  return get_target(self) != NULL;
+}
+
 static guint
 get_selected_run(DsEditor *self)
 {

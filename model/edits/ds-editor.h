@@ -20,6 +20,9 @@ G_DECLARE_FINAL_TYPE(DsEditor, ds_editor, DS, EDITOR, GObject)
 /* The one that belongs to a selection. */
 DsEditor *ds_editor_get(DsSelection *selection);
 
+/* Whether a program is running. */
+gboolean ds_editor_is_live(DsEditor *self);
+
 /* Why the selected event cannot be edited, or NULL if it can. */
 const char *ds_editor_get_obstacle(DsEditor *self);
 
