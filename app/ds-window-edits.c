@@ -82,8 +82,10 @@ go_to_capture(DsWindow *self, guint capture, guint edit)
 {
   Place *place = g_new(Place, 1);
 
-  *place = (Place){capture, ds_selection_get_event(self->selection), edit,
-                   *ds_selection_get_view(self->selection)};
+  *place = (Place){.capture = capture,
+                   .event = ds_selection_get_event(self->selection),
+                   .edit = edit,
+                   .view = *ds_selection_get_view(self->selection)};
   place->has_pixel = ds_selection_get_pixel(self->selection, &place->x, &place->y);
   g_object_set_data_full(G_OBJECT(self), "edited-place", place, g_free);
   ds_window_select_capture(self, capture);
@@ -142,13 +144,22 @@ on_answered(DsWindow *self, const DsEditAnswer *answer)
 }
 
 static void
+forget_toast(DsWindow *self)
+{
+  g_object_set_data(G_OBJECT(self), "edit-toast", NULL);
+}
+
+static void
 on_captured(DsWindow *self, const DsEditAnswer *answer)
 {
   gboolean applied = answer->outcome == DS_OUTCOME_APPLIED && answer->active->len > 0;
   const DsEdit *newest = applied ? answer->active->pdata[answer->active->len - 1] : NULL;
   GtkWidget *overlay = gtk_widget_get_ancestor(GTK_WIDGET(self->dock), ADW_TYPE_TOAST_OVERLAY);
+  AdwToast *previous = g_object_get_data(G_OBJECT(self), "edit-toast");
   AdwToast *toast = adw_toast_new(applied ? _("Applied to the running program") : _("Reverted"));
 
+  if (previous != NULL)
+    adw_toast_dismiss(previous);
   if (self->mode == DS_MODE_FRAME)
     go_to_capture(self, answer->after, newest != NULL ? newest->id : 0);
   if (answer->before != 0) {
@@ -156,7 +167,8 @@ on_captured(DsWindow *self, const DsEditAnswer *answer)
     adw_toast_set_action_name(toast, "win.compare-captures");
     adw_toast_set_action_target(toast, "(uu)", answer->before, answer->after);
   }
-  adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
+  g_object_set_data(G_OBJECT(self), "edit-toast", toast);
+  g_signal_connect_object(toast, "dismissed", G_CALLBACK(forget_toast), self, G_CONNECT_SWAPPED);
   adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), toast);
 }
 

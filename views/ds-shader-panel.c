@@ -287,7 +287,7 @@ explain_editing(DsShaderPanel *self, int x, int y, gboolean keyboard, GtkTooltip
       ds_editor_get_obstacle(ds_editor_get(ds_panel_get_selection(DS_PANEL(self))));
 
   gtk_tooltip_set_text(tooltip,
-                       obstacle != NULL ? obstacle : _("Edit in the Running Program (Ctrl+E)"));
+                       obstacle != NULL ? obstacle : _("Edit in the Running Program (F2)"));
   return TRUE;
 }
 

@@ -284,6 +284,13 @@ ds_source_view_dispose(GObject *object)
   G_OBJECT_CLASS(ds_source_view_parent_class)->dispose(object);
 }
 
+/* Ctrl+Enter applies the source. With nothing to apply, it must not break the line instead. */
+static gboolean
+ignore_key(GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  return TRUE;
+}
+
 static void
 ds_source_view_class_init(DsSourceViewClass *klass)
 {
@@ -295,6 +302,14 @@ ds_source_view_class_init(DsSourceViewClass *klass)
 static void
 ds_source_view_init(DsSourceView *self)
 {
+  GtkEventController *keys = gtk_shortcut_controller_new();
+
+  gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+  gtk_shortcut_controller_add_shortcut(
+      GTK_SHORTCUT_CONTROLLER(keys),
+      gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Return, GDK_CONTROL_MASK),
+                       gtk_callback_action_new(ignore_key, NULL, NULL)));
+  gtk_widget_add_controller(GTK_WIDGET(self), keys);
   self->tooltip = GTK_BOX(g_object_ref_sink(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2)));
   gtk_widget_set_size_request(GTK_WIDGET(self->tooltip), 260, -1);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,

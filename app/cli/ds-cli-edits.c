@@ -92,7 +92,7 @@ print_table(const DsEditHistory *history)
     for (guint k = 0; k < MAX(edited->active->len, 1); k++) {
       const DsEdit *edit = edited->active->len ? edited->active->pdata[k] : NULL;
       g_autofree char *what = edit ? ds_edit_describe(edit) : g_strdup(_("None"));
-      g_autofree char *scope = edit ? ds_edit_describe_scope(edit) : g_strdup("");
+      g_autofree char *scope = edit ? ds_edit_describe_scope(edit, NULL) : g_strdup("");
 
       ds_table_add(table, "%u", edited->capture);
       ds_table_add(table, "%s", edited->role != DS_EDIT_ROLE_NONE ? role : _("While edited"));

@@ -138,13 +138,16 @@ ds_edit_describe(const DsEdit *self)
 }
 
 char *
-ds_edit_describe_scope(const DsEdit *self)
+ds_edit_describe_scope(const DsEdit *self, DsCapture *capture)
 {
   if (!self->whole_program)
     return g_strdup_printf(_("Event %u of frame %llu"), self->event,
                            (unsigned long long)self->frame);
   if (!self->program)
     return g_strdup(_("Every fixed-function draw"));
+  const DsResource *program = capture ? ds_capture_lookup_resource(capture, self->program) : NULL;
+  if (program && program->label)
+    return g_strdup_printf(_("Every use of “%s”"), program->label);
   return g_strdup_printf(_("Every use of program %lld"), (long long)self->program_name);
 }
 
@@ -158,7 +161,7 @@ ds_edit_describe_caveat(const DsEdit *self)
 
   g_auto(GStrv) names = g_strsplit(self->unset_uniforms, " ", -1);
   g_autofree char *list = g_strjoinv(", ", names);
-  return g_strdup_printf(_("The program does not set %s."), list);
+  return g_strdup_printf(_("Never set by the program: %s"), list);
 }
 
 static void

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/codec/ds-edit-table.h"
-#include "model/ds-value.h"
+#include "model/ds-capture.h"
 
 G_BEGIN_DECLS
 
@@ -40,9 +40,10 @@ gboolean ds_edit_set_numbers(DsEdit *self, const char *text, GError **error);
 /* Checks that `name` and `text` are a setting and one of its values. */
 gboolean ds_edit_check_setting(const DsEdit *self, GError **error);
 
-/* What it does, such as "depth_test = off", and to what, such as "Event 12 of frame 30". */
+/* What it does, such as "depth_test = off", and to what, such as "Event 12 of frame 30". `capture`,
+ * which may be NULL, gives programs their labels. */
 char *ds_edit_describe(const DsEdit *self);
-char *ds_edit_describe_scope(const DsEdit *self);
+char *ds_edit_describe_scope(const DsEdit *self, DsCapture *capture);
 /* What the user should know about it, or NULL. */
 char *ds_edit_describe_caveat(const DsEdit *self);
 

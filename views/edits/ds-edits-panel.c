@@ -55,7 +55,8 @@ create_row(const Line *line, DsCapture *capture, gboolean running)
                                                      "view-conceal-symbolic"};
   const DsEdit *edit = line->edit;
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 9);
-  g_autofree char *what = ds_edit_describe(edit), *scope = ds_edit_describe_scope(edit),
+  g_autofree char *what = ds_edit_describe(edit),
+                  *scope = ds_edit_describe_scope(edit, line->in_capture ? capture : NULL),
                   *caveat = ds_edit_describe_caveat(edit);
   guint event = line->in_capture ? ds_capture_find_edited_event(capture, edit->id, edit->event) : 0;
   const char *status = !line->in_capture           ? _("Not in this capture")

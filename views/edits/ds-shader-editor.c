@@ -227,6 +227,20 @@ on_editor_changed(DsShaderEditor *self)
   show_state(self);
 }
 
+/* This waits for the layout, in which the messages take room from the source. */
+static gboolean
+go_to_first_message(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  DsShaderEditor *self = DS_SHADER_EDITOR(widget);
+  GtkListBoxRow *row = gtk_list_box_get_row_at_index(self->message_list, 0);
+
+  if (row != NULL && gtk_widget_get_height(GTK_WIDGET(row)) == 0)
+    return gtk_widget_get_mapped(widget);
+  if (row != NULL)
+    go_to_message(self, row);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 on_answered(DsShaderEditor *self, const DsEditAnswer *answer)
 {
@@ -246,8 +260,8 @@ on_answered(DsShaderEditor *self, const DsEditAnswer *answer)
       g_signal_emit(self, wants_shader_signal, 0, (guint)shader);
   }
   show_state(self);
-  if (gtk_list_box_get_row_at_index(self->message_list, 0) != NULL)
-    go_to_message(self, gtk_list_box_get_row_at_index(self->message_list, 0));
+  if (self->is_marked)
+    gtk_widget_add_tick_callback(GTK_WIDGET(self), go_to_first_message, NULL, NULL);
 }
 
 static void

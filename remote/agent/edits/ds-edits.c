@@ -3,7 +3,6 @@
 #include "remote/agent/capture/ds-capture.h"
 #include "remote/agent/capture/ds-event.h"
 #include "remote/agent/capture/ds-guard.h"
-#include "remote/agent/capture/ds-store.h"
 #include "remote/agent/ds-frames.h"
 #include "remote/agent/edits/ds-edit.h"
 #include "remote/agent/time/ds-time.h"
@@ -351,8 +350,6 @@ report_capture(void)
   }
   write_active(&out);
   ds_report_send(&out, mark);
-  if (edits.active)
-    ds_store_notice(N_("Live edits were active in this frame."));
 }
 
 void

@@ -85,7 +85,7 @@ class Shaders(Editing):
                          ("tints[2] * passed", "vec4(passed.rg, blue, 1)")),
             "--edit-constant", "3:blue=1")
         self.assertFrames(session, {2: {0: GREEN, 1: CYAN, 2: GREEN}})
-        self.assertIn("does not set blue", session.result.stderr)
+        self.assertIn("Never set by the program: blue", session.result.stderr)
 
     @for_each(("es2.0", "compile"), ("core4.5", "link"))
     def test_a_faulty_shader_is_refused_at_its_line(self, api, step):
@@ -97,6 +97,8 @@ class Shaders(Editing):
         self.assertIn(f"{self.file}:{line}: error: ", session.result.stderr)
         self.assertIn(f"does not {step}", session.result.stderr.splitlines()[-1])
         self.assertFrames(session, {2: tinted(2)})
+        self.assertEqual([line for line in query("log", session.path) if line["level"] != "info"],
+                         [])
 
     def test_block_bindings_follow(self):
         self.choose("edit_block", "es3.2")
