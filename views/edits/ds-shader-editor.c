@@ -116,7 +116,9 @@ clear_messages(DsShaderEditor *self)
   while ((row = gtk_list_box_get_row_at_index(self->message_list, 0)) != NULL)
     gtk_list_box_remove(self->message_list, GTK_WIDGET(row));
   gtk_text_buffer_get_bounds(get_buffer(self), &start, &end);
-  gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(get_buffer(self)), &start, &end, NULL);
+  gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(get_buffer(self)), &start, &end, "error");
+  gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(get_buffer(self)), &start, &end,
+                                        "warning");
   self->is_marked = FALSE;
 }
 
@@ -137,7 +139,6 @@ show_messages(DsShaderEditor *self)
       add_message(self, &g_array_index(messages, DsCompileMessage, i));
     self->is_marked = TRUE;
   }
-  gtk_source_view_set_show_line_marks(self->view, wanted);
   gtk_widget_set_visible(self->message_area, wanted);
 }
 
@@ -320,6 +321,7 @@ ds_shader_editor_attach(DsShaderEditor *self, DsSelection *selection, GtkSourceV
     return;
   self->editor = ds_editor_get(selection);
   self->view = view;
+  gtk_source_view_set_show_line_marks(view, TRUE);
   add_category(self, "warning", "dialog-warning-symbolic", &(GdkRGBA){0.96F, 0.76F, 0.07F, 0.2F},
                1);
   add_category(self, "error", "dialog-error-symbolic", &(GdkRGBA){0.88F, 0.11F, 0.14F, 0.2F}, 2);

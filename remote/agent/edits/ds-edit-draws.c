@@ -138,7 +138,7 @@ ds_edit_set_hook(bool wanted)
 {
   static const DsDrawHook plain = {.events = DS_EDITED_ROLES, .before = before, .after = after};
   static const DsDrawHook feeding = {
-      .events = DS_EDITED_ROLES, .others = DS_ROLE_BIT(NONE), .before = before, .after = after};
+      .events = DS_EDITED_ROLES, .others = DS_ALL_ROLES, .before = before, .after = after};
   bool feeds_back = false;
   for (const DsEdit *edit = ds_edits_linked(); edit; edit = edit->next)
     feeds_back |= edit->feeds_back;
