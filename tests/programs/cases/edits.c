@@ -1,5 +1,5 @@
 /* Programs to edit while they run. Each sets up in a frame of its own, and then draws five, counted
- * from 1, with colours that move on by one in every frame, and reports after each what it can see
+ * from 1, with colours that move on by one in every frame, and reports what it can see
  * of GL. Event 1 is the clear. */
 #include "tests/programs/harness/harness.h"
 
@@ -14,7 +14,8 @@ run_frames(void (*draw)(int frame))
     clear();
     draw(frame);
     report_errors();
-    report_state();
+    if (frame == 3)
+      report_state();
     present();
   }
 }

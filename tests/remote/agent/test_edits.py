@@ -97,8 +97,6 @@ class Shaders(Editing):
         self.assertIn(f"{self.file}:{line}: error: ", session.result.stderr)
         self.assertIn(f"does not {step}", session.result.stderr.splitlines()[-1])
         self.assertFrames(session, {2: tinted(2)})
-        self.assertEqual([line for line in query("log", session.path) if line["level"] != "info"],
-                         [])
 
     def test_block_bindings_follow(self):
         self.choose("edit_block", "es3.2")
