@@ -9,6 +9,7 @@
 #include "model/ds-timeline.h"
 #include "model/ds-worker.h"
 #include "views/conditions/ds-conditions-badge.h"
+#include "views/edits/ds-edits-badge.h"
 
 #define REFRESH_MS 500
 
@@ -17,6 +18,7 @@ struct _DsStatusBar {
   GtkLabel *event;
   GtkLabel *figures;
   DsConditionsBadge *conditions;
+  DsEditsBadge *edits;
   GtkLabel *renderer;
   GtkWidget *connection;
   GtkLabel *connection_label;
@@ -124,6 +126,7 @@ ds_status_bar_set_selection(DsStatusBar *self, DsSelection *selection)
 {
   self->selection = g_object_ref(selection);
   ds_conditions_badge_set_controls(self->conditions, ds_controls_get(selection));
+  ds_edits_badge_set_selection(self->edits, selection);
   g_object_connect(selection, "swapped-object-signal::notify::session", on_session_changed, self,
                    "swapped-object-signal::notify::event", on_event_changed, self, NULL);
 }
@@ -166,10 +169,12 @@ ds_status_bar_class_init(DsStatusBarClass *klass)
 
   G_OBJECT_CLASS(klass)->dispose = ds_status_bar_dispose;
   g_type_ensure(DS_TYPE_CONDITIONS_BADGE);
+  g_type_ensure(DS_TYPE_EDITS_BADGE);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/drawscope/app/ds-status-bar.ui");
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, conditions);
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, connection);
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, connection_label);
+  gtk_widget_class_bind_template_child(widget_class, DsStatusBar, edits);
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, event);
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, figures);
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, renderer);

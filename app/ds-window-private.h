@@ -88,6 +88,8 @@ gboolean ds_window_step_comparison(DsWindow *self, const char *action);
 
 /* ds-window-controls.c */
 void ds_window_init_controls(DsWindow *self);
+/* ds-window-edits.c */
+void ds_window_init_edits(DsWindow *self);
 
 /* ds-window-export.c */
 void ds_window_ask_export(DsWindow *self, const char *format);

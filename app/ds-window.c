@@ -305,6 +305,7 @@ ds_window_init(DsWindow *self)
   ds_window_init_actions(self);
   ds_window_init_captures(self);
   ds_window_init_compare(self);
+  ds_window_init_edits(self);
   ds_window_init_profile(self);
   ds_window_init_controls(self);
   ds_window_init_review(self);

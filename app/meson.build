@@ -21,6 +21,7 @@ workbench_sources = files(
   'ds-window-captures.c',
   'ds-window-compare.c',
   'ds-window-controls.c',
+  'ds-window-edits.c',
   'ds-window-export.c',
   'ds-window-files.c',
   'ds-window-layout.c',

@@ -8,6 +8,7 @@
 #include "model/ds-selection.h"
 #include "model/ds-session.h"
 #include "model/ds-worker.h"
+#include "model/edits/ds-edit-history.h"
 
 #define BATCH 16
 
@@ -67,6 +68,15 @@ read_thumbnail(DsSession *session, guint number)
                                 (gsize)width * 4);
 }
 
+static char *
+describe_changes(const DsConditions *conditions, const DsEditedCapture *edited)
+{
+  g_autofree char *summary = ds_conditions_summarize(conditions);
+  g_autofree char *edits = edited != NULL ? ds_edited_capture_describe(edited) : NULL;
+
+  return edits != NULL ? g_strjoin(", ", edits, summary, NULL) : g_steal_pointer(&summary);
+}
+
 static gpointer
 read_entries(gpointer data, GCancellable *cancellable, GError **error)
 {
@@ -74,9 +84,11 @@ read_entries(gpointer data, GCancellable *cancellable, GError **error)
   g_autoptr(GPtrArray) captures = ds_session_list_captures(request->session, error);
   g_autoptr(DsConditionHistory) history =
       captures != NULL ? ds_condition_history_read(request->session, error) : NULL;
+  g_autoptr(DsEditHistory) edits =
+      history != NULL ? ds_edit_history_read(request->session, error) : NULL;
   GArray *entries;
 
-  if (history == NULL)
+  if (edits == NULL)
     return NULL;
   entries = g_array_new(FALSE, FALSE, sizeof(Entry));
   g_array_set_clear_func(entries, entry_clear);
@@ -85,9 +97,10 @@ read_entries(gpointer data, GCancellable *cancellable, GError **error)
 
     if (!info->live && !g_hash_table_contains(request->known, GUINT_TO_POINTER(info->number))) {
       DsConditions conditions = ds_condition_history_get_for_capture(history, info);
+      const DsEditedCapture *edited = ds_edit_history_find_capture(edits, info->number);
       Entry entry = {g_ptr_array_steal_index(captures, i),
                      read_thumbnail(request->session, info->number),
-                     ds_conditions_summarize(&conditions)};
+                     describe_changes(&conditions, edited)};
 
       g_array_append_val(entries, entry);
     }

@@ -27,6 +27,7 @@
 #include "views/ds-shader-panel.h"
 #include "views/ds-statistics-panel.h"
 #include "views/ds-verdict-panel.h"
+#include "views/edits/ds-edits-panel.h"
 #include "views/profile/ds-costs-panel.h"
 #include "views/profile/ds-diagnosis-panel.h"
 #include "views/review/ds-notes-panel.h"
@@ -49,6 +50,7 @@ const DsPanelInfo ds_panel_table[] = {
   /* Inputs */
   {"pipeline", N_("Pipeline"), "ds-pipeline-symbolic", ds_pipeline_panel_get_type},
   {"constants", N_("Constants"), "ds-constants-symbolic", ds_constants_panel_get_type},
+  {"edits", N_("Edits"), "ds-edit-symbolic", ds_edits_panel_get_type},
 
   /* Answers */
   {"verdict", N_("Visibility"), "ds-verdict-symbolic", ds_verdict_panel_get_type},

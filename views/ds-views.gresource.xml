@@ -11,6 +11,7 @@
     <file>conditions/ds-experiments-panel.ui</file>
     <file>conditions/ds-time-bar.ui</file>
     <file>css/conditions.css</file>
+    <file>css/edits.css</file>
     <file>css/frame.css</file>
     <file>css/inspectors.css</file>
     <file>css/profile.css</file>
@@ -45,6 +46,9 @@
     <file>ds-statistics-panel.ui</file>
     <file>ds-trigger-button.ui</file>
     <file>ds-verdict-panel.ui</file>
+    <file>edits/ds-edits-panel.ui</file>
+    <file>edits/ds-override-dialog.ui</file>
+    <file>edits/ds-shader-editor.ui</file>
     <file>profile/ds-costs-panel.ui</file>
     <file>profile/ds-diagnosis-panel.ui</file>
     <file>review/ds-note-composer.ui</file>
@@ -61,6 +65,7 @@
     <file alias="ds-constants-symbolic.svg">icons/ds-constants-symbolic.svg</file>
     <file alias="ds-counters-symbolic.svg">icons/ds-counters-symbolic.svg</file>
     <file alias="ds-diagnosis-symbolic.svg">icons/ds-diagnosis-symbolic.svg</file>
+    <file alias="ds-edit-symbolic.svg">icons/ds-edit-symbolic.svg</file>
     <file alias="ds-events-symbolic.svg">icons/ds-events-symbolic.svg</file>
     <file alias="ds-experiment-symbolic.svg">icons/ds-experiment-symbolic.svg</file>
     <file alias="ds-geometry-symbolic.svg">icons/ds-geometry-symbolic.svg</file>

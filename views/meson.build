@@ -99,6 +99,7 @@ views_sources = files(
 )
 
 subdir('compare')
+subdir('edits')
 subdir('profile')
 subdir('review')
 subdir('conditions')

@@ -23,7 +23,7 @@ const DsModeInfo ds_modes[DS_N_MODES] = {
     [DS_PLACE_START] = "events",
     [DS_PLACE_END] = "pipeline constants",
     [DS_PLACE_END_LOWER] = "verdict history advice",
-    [DS_PLACE_BOTTOM] = "counters calls console",
+    [DS_PLACE_BOTTOM] = "counters calls console edits",
   }},
   [DS_MODE_PROFILE] = {"profile", N_("Profile"), "ds-histogram-symbolic", {
     [DS_PLACE_CENTER] = "costs image shader",

@@ -13,3 +13,6 @@ foreach name : ['frame', 'geometry', 'images', 'state', 'verdicts']
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: scene_lib, dependencies: scene_deps),
     env: test_env, suite: 'model', timeout: 180)
 endforeach
+
+test('model-edits', executable('test-edits', 'test-edits.c', dependencies: model_dep),
+  env: test_env, suite: 'model')
