@@ -4,14 +4,18 @@
 
 #include <glib/gi18n.h>
 
+#include "app/connect/ds-remote-launch.h"
 #include "app/ds-application.h"
 #include "app/ds-banner.h"
 #include "app/ds-window.h"
+#include "views/conditions/ds-launch-conditions.h"
 #include "views/ds-file-dialog.h"
 
 struct _DsLaunchDialog {
   AdwWindow parent_instance;
+  DsRemoteLaunch *remote; /* NULL for this machine */
   DsBanner *banner;
+  GtkWidget *choose_program, *choose_folder;
   GtkEditable *program;
   GtkEditable *arguments;
   GtkEditable *folder;
@@ -19,6 +23,7 @@ struct _DsLaunchDialog {
   GtkSwitch *first_frame;
   AdwComboRow *delimiter;
   GtkSwitch *force_source;
+  DsLaunchConditions *conditions;
 };
 
 G_DEFINE_FINAL_TYPE(DsLaunchDialog, ds_launch_dialog, ADW_TYPE_WINDOW)
@@ -38,10 +43,12 @@ launch(GtkWidget *widget, const char *name, GVariant *parameter)
   DsWindow *window = DS_WINDOW(gtk_window_get_transient_for(GTK_WINDOW(self)));
   g_autoptr(GError) error = NULL;
   g_autoptr(DsSource) source = ds_source_parse(
-      gtk_editable_get_text(self->program), gtk_editable_get_text(self->arguments),
-      gtk_editable_get_text(self->folder), gtk_editable_get_text(self->environment), &error);
+      ds_remote_launch_get_machine(self->remote), gtk_editable_get_text(self->program),
+      gtk_editable_get_text(self->arguments), gtk_editable_get_text(self->folder),
+      gtk_editable_get_text(self->environment), &error);
 
-  if (source == NULL) {
+  if (source == NULL ||
+      !ds_launch_conditions_apply(self->conditions, &source->environment, &error)) {
     ds_banner_show(self->banner, DS_BANNER_ERROR, error->message);
     return;
   }
@@ -49,8 +56,20 @@ launch(GtkWidget *widget, const char *name, GVariant *parameter)
   source->delimiter = g_strdup(delimiters[adw_combo_row_get_selected(self->delimiter)].name);
   source->force_source = gtk_switch_get_active(self->force_source);
   g_settings_set_string(ds_settings(), "launch-delimiter", source->delimiter);
+  if (self->remote != NULL)
+    ds_remote_launch_remember(self->remote);
   gtk_window_destroy(GTK_WINDOW(self));
   ds_window_load(window, source);
+}
+
+void
+ds_launch_dialog_set_machine(DsLaunchDialog *self, DsMachine *machine, const char *program)
+{
+  GtkEditable *fields[] = {self->program, self->arguments, self->folder, self->environment};
+
+  self->remote = ds_remote_launch_new(GTK_WINDOW(self), fields, machine, program);
+  gtk_widget_hide(self->choose_program);
+  gtk_widget_hide(self->choose_folder);
 }
 
 static void
@@ -87,6 +106,7 @@ ds_launch_dialog_class_init(DsLaunchDialogClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+  g_type_ensure(DS_TYPE_LAUNCH_CONDITIONS);
   gtk_widget_class_install_action(widget_class, "dialog.launch", NULL, launch);
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_DIALOG);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
@@ -94,6 +114,9 @@ ds_launch_dialog_class_init(DsLaunchDialogClass *klass)
                                               "/org/drawscope/app/ds-launch-dialog.ui");
   gtk_widget_class_bind_template_child(widget_class, DsLaunchDialog, arguments);
   gtk_widget_class_bind_template_child(widget_class, DsLaunchDialog, banner);
+  gtk_widget_class_bind_template_child(widget_class, DsLaunchDialog, choose_folder);
+  gtk_widget_class_bind_template_child(widget_class, DsLaunchDialog, choose_program);
+  gtk_widget_class_bind_template_child(widget_class, DsLaunchDialog, conditions);
   gtk_widget_class_bind_template_child(widget_class, DsLaunchDialog, delimiter);
   gtk_widget_class_bind_template_child(widget_class, DsLaunchDialog, environment);
   gtk_widget_class_bind_template_child(widget_class, DsLaunchDialog, first_frame);
@@ -125,6 +148,7 @@ ds_launch_dialog_init(DsLaunchDialog *self)
   g_settings_bind(settings, "launch-environment", self->environment, "text", 0);
   g_settings_bind(settings, "launch-capture-first-frame", self->first_frame, "active", 0);
   g_settings_bind(settings, "launch-force-source", self->force_source, "active", 0);
+  ds_launch_conditions_set_settings(self->conditions, settings);
   on_program_changed(self);
   gtk_widget_grab_focus(GTK_WIDGET(self->program));
 }

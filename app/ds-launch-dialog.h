@@ -4,9 +4,14 @@
 
 #include <adwaita.h>
 
+#include "remote/host/machine/ds-machine.h"
+
 G_BEGIN_DECLS
 
 #define DS_TYPE_LAUNCH_DIALOG (ds_launch_dialog_get_type())
 G_DECLARE_FINAL_TYPE(DsLaunchDialog, ds_launch_dialog, DS, LAUNCH_DIALOG, AdwWindow)
+
+/* Launches on another machine. `program` may be NULL, for what was last launched there. */
+void ds_launch_dialog_set_machine(DsLaunchDialog *self, DsMachine *machine, const char *program);
 
 G_END_DECLS

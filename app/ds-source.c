@@ -5,7 +5,9 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
+#include "app/connect/ds-machines.h"
 #include "model/ds-error.h"
+#include "remote/host/ds-local.h"
 #include "remote/host/ds-paths.h"
 
 /* Past the frames in which drivers compile and upload, and still soon. */
@@ -36,6 +38,7 @@ clear(gpointer data)
   g_free(self->folder);
   g_strfreev(self->environment);
   g_free(self->delimiter);
+  g_clear_object(&self->machine);
 }
 
 void
@@ -57,6 +60,44 @@ ds_source_new_demo(GError **error)
   return self;
 }
 
+DsSource *
+ds_source_new_process(DsMachine *machine, const DsProgram *program)
+{
+  DsSource *self = ds_source_new(DS_SOURCE_PROCESS, (const char *[]){program->name, NULL});
+
+  self->pid = program->pid;
+  self->machine = g_object_ref(machine);
+  return self;
+}
+
+DsTarget *
+ds_source_start(const DsSource *self, const DsTargetPlan *plan, DsRecorder *recorder,
+                GError **error)
+{
+  DsCommandLine command = {
+      .argv = (const char *const *)self->argv,
+      .folder = self->folder,
+      .environment = (const char *const *)self->environment,
+  };
+
+  if (self->kind == DS_SOURCE_PROCESS)
+    return ds_machine_attach(self->machine, self->pid, plan, recorder, error);
+  return self->machine != NULL ? ds_machine_launch(self->machine, &command, plan, recorder, error)
+                               : ds_local_launch(&command, plan, recorder, error);
+}
+
+gboolean
+ds_source_is_same_program(const DsSource *self, const DsSource *other)
+{
+  g_autofree char *name = g_path_get_basename(self->argv[0]);
+  g_autofree char *other_name = g_path_get_basename(other->argv[0]);
+
+  return self->kind != DS_SOURCE_FILE && other->kind != DS_SOURCE_FILE &&
+         g_str_equal(name, other_name) &&
+         g_strcmp0(ds_machines_get_remote_name(self->machine),
+                   ds_machines_get_remote_name(other->machine)) == 0;
+}
+
 static GStrv
 split_words(const char *text, const char *field, GError **error)
 {
@@ -71,22 +112,23 @@ split_words(const char *text, const char *field, GError **error)
   return NULL;
 }
 
+/* Another machine knows its own home folder. */
 static char *
-expand_home(const char *path)
+expand_home(DsMachine *machine, const char *path)
 {
-  if (g_str_equal(path, "~") || g_str_has_prefix(path, "~/"))
+  if (machine == NULL && (g_str_equal(path, "~") || g_str_has_prefix(path, "~/")))
     return g_build_filename(g_get_home_dir(), path + 1, NULL);
   return g_strdup(path);
 }
 
 DsSource *
-ds_source_parse(const char *program, const char *arguments, const char *folder,
+ds_source_parse(DsMachine *machine, const char *program, const char *arguments, const char *folder,
                 const char *environment, GError **error)
 {
   g_auto(GStrv) words = split_words(arguments, _("Arguments"), error);
   g_auto(GStrv) variables = words ? split_words(environment, _("Environment"), error) : NULL;
   g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
-  g_autofree char *path = expand_home(program);
+  g_autofree char *path = expand_home(machine, program);
   DsSource *self;
 
   if (variables == NULL)
@@ -103,8 +145,9 @@ ds_source_parse(const char *program, const char *arguments, const char *folder,
 
   self = ds_source_new(DS_SOURCE_PROGRAM, NULL);
   self->argv = g_strv_builder_end(argv);
-  self->folder = folder[0] != '\0' ? expand_home(folder) : NULL;
+  self->folder = folder[0] != '\0' ? expand_home(machine, folder) : NULL;
   self->environment = g_steal_pointer(&variables);
+  g_set_object(&self->machine, machine);
   return self;
 }
 

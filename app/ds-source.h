@@ -1,7 +1,7 @@
 /* Where a document comes from: a session file, a program to launch, or a process to attach to. */
 #pragma once
 
-#include <gio/gio.h>
+#include "remote/host/machine/ds-machine.h"
 
 G_BEGIN_DECLS
 
@@ -22,6 +22,7 @@ typedef struct {
   gboolean force_source;
   guint capture_frame;
   int pid;
+  DsMachine *machine; /* NULL for this one */
 } DsSource;
 
 DsSource *ds_source_new(DsSourceKind kind, const char *const *argv);
@@ -29,10 +30,18 @@ DsSource *ds_source_ref(DsSource *self);
 void ds_source_unref(DsSource *self);
 
 DsSource *ds_source_new_demo(GError **error);
+DsSource *ds_source_new_process(DsMachine *machine, const DsProgram *program);
 
 /* From the texts of the launch dialog, which are quoted as in a shell but never given to one. */
-DsSource *ds_source_parse(const char *program, const char *arguments, const char *folder,
-                          const char *environment, GError **error);
+DsSource *ds_source_parse(DsMachine *machine, const char *program, const char *arguments,
+                          const char *folder, const char *environment, GError **error);
+
+/* Launches the program, or attaches to the process. Does not block. */
+DsTarget *ds_source_start(const DsSource *self, const DsTargetPlan *plan, DsRecorder *recorder,
+                          GError **error);
+
+/* Whether both stand for a program of the same name on the same machine. */
+gboolean ds_source_is_same_program(const DsSource *self, const DsSource *other);
 
 /* Turns DS_SOURCE_FILE_OR_PROGRAM into one or the other. Reads the disk. */
 void ds_source_resolve(DsSource *self);

@@ -17,7 +17,7 @@
 /* In the order of the menu of sources. */
 static const char *const *const source_choices[] = {
     NULL,
-    (const char *[]){"stdout", "stderr", "program", NULL},
+    (const char *[]){"stdout", "stderr", "logcat", "program", NULL},
     (const char *[]){"gl", NULL},
     (const char *[]){"debug", NULL},
     (const char *[]){"agent", "host", NULL},

@@ -94,9 +94,9 @@ class RecordingTest(ui.TestCase):
         workbench = self.start()
         program = subprocess.Popen([support.CLI, "run", "--", *SMALL_DEMO], env=workbench.env)
         self.addCleanup(desktop.stop, program)
-        workbench.activate("attach")
-        dialog = workbench.window("Attach to a Program")
-        workbench.find(f"Process {program.pid}", "label", dialog)
+        workbench.activate("connect")
+        dialog = workbench.window("Connect to a Program")
+        workbench.find(re.compile(f"^Process {program.pid} · OpenGL ES"), "label", dialog)
         self.desktop.press("Return")
         workbench.wait_state("mode", "dashboard")
 

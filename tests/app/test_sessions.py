@@ -136,7 +136,7 @@ class SessionTest(ui.TestCase):
                     unnamed.add(f"{node} in {root}, under {node.parent}")
 
         check(workbench.root)
-        for action, title in ("launch", "Launch a Program"), ("attach", "Attach to a Program"):
+        for action, title in ("launch", "Launch a Program"), ("connect", "Connect to a Program"):
             workbench.activate(action)
             dialog = workbench.window(title)
             check(dialog)

@@ -46,7 +46,8 @@ read_file(const char *path, char *text, size_t size)
   return length;
 }
 
-static void
+/* Before the constructors that call getenv(). */
+__attribute__((constructor(101))) static void
 read_environment(void)
 {
   char path[PATH_MAX];
@@ -80,7 +81,6 @@ AndroidGLESLayer_Initialize(void *layer, GetNext *get_next)
   layer_id = layer;
   get_next_function = get_next;
   read_file("/proc/self/cmdline", process_name, sizeof process_name);
-  read_environment();
   ds_platform_rescan();
   errno = saved;
 }

@@ -3,6 +3,7 @@
 #
 #   /data/settings/NAME   a global setting; with /data/ignored/NAME, writing it does nothing
 #   /data/data/PACKAGE    a debuggable app; /data/app/PACKAGE is one that is not
+#   /data/lib             the apps' own libraries
 #   /data/log/PID         that process's lines of logcat
 #   /data/started         the arguments of the last `am start`, one to a line
 #
@@ -25,7 +26,7 @@ become_app() {
     -f $layer ]] || layer=
   log $$ I Game "starting: with <b>markup</b>"
   log $$ W Game "low on memory"
-  ANDROID_LAYER=$layer LD_PRELOAD=$ANDROID_LOADER exec -a "$package" "$ANDROID_APP" "$@"
+  LD_LIBRARY_PATH=/data/lib ANDROID_LAYER=$layer LD_PRELOAD=$ANDROID_LOADER exec -a "$package" "$ANDROID_APP" "$@"
 }
 
 start_activity() {
