@@ -1,8 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/drawscope/app">
+    <file>connect/ds-connect-dialog.ui</file>
     <file>dock/ds-dock.ui</file>
-    <file>ds-attach-dialog.ui</file>
     <file>ds-banner.ui</file>
     <file>ds-capture-button.ui</file>
     <file>ds-extract-dialog.ui</file>

@@ -28,7 +28,7 @@ static const struct {
     {"win.add-note", {"<Control>m"}},
     {"win.ask-reference", {"<Control><Shift>o"}},
     {"win.apply-shader", {"<Control>Return"}},
-    {"win.attach", {"<Control><Shift>l"}},
+    {"win.connect", {"<Control>i"}},
     {"win.cancel-capture", {"<Shift>F12"}},
     {"win.capture", {"F12"}},
     {"win.close-session", {"<Control>w"}},
@@ -230,8 +230,9 @@ ds_application_activate(GApplication *application)
     window = g_object_new(DS_TYPE_WINDOW, "application", self, NULL);
     if (self->demo)
       ds_window_launch_demo(window);
-    else if (self->command[0] != NULL &&
-             !ds_window_open_reference(window, (const char *const *)self->command))
+    else if (self->command[0] == NULL)
+      ds_window_look_for_programs(window);
+    else if (!ds_window_open_reference(window, (const char *const *)self->command))
       ds_window_open_or_launch(window, (const char *const *)self->command);
   }
   gtk_window_present(GTK_WINDOW(window));

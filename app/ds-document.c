@@ -2,7 +2,6 @@
 
 #include "app/ds-recordings.h"
 #include "db/review/ds-database-review.h"
-#include "remote/host/ds-local.h"
 
 #define OUTPUT_TAIL_BYTES 1200
 
@@ -99,20 +98,14 @@ start_target(DsDocument *self, GError **error)
       .captures = &request,
       .n_captures = source->capture_frame > 0 ? 1 : 0,
   };
-  DsCommandLine command = {
-      .argv = (const char *const *)source->argv,
-      .folder = source->folder,
-      .environment = (const char *const *)source->environment,
-  };
 
-  self->target = source->kind == DS_SOURCE_PROCESS
-                     ? ds_local_attach(source->pid, &plan, recorder, error)
-                     : ds_local_launch(&command, &plan, recorder, error);
+  self->target = ds_source_start(source, &plan, recorder, error);
   if (self->target == NULL)
     return FALSE;
   g_object_connect(self->target, "swapped-object-signal::changed", emit_changed, self,
                    "swapped-object-signal::output", on_output, self, "swapped-object-signal::ended",
                    on_ended, self, NULL);
+  g_signal_handlers_disconnect_by_data(self->database, self);
   g_object_connect(self->database, "swapped-object-signal::samples-added", on_recorded, self,
                    "swapped-object-signal::capture-progress", on_recorded, self,
                    "swapped-object-signal::capture-finished", on_recorded, self,
@@ -172,6 +165,22 @@ ds_document_new_finish(GAsyncResult *result, GError **error)
     return NULL;
   }
   return g_object_ref(self);
+}
+
+gboolean
+ds_document_can_continue(DsDocument *self, const DsSource *source)
+{
+  return self->target == NULL && self->save == NULL &&
+         ds_source_is_same_program(self->source, source);
+}
+
+gboolean
+ds_document_continue(DsDocument *self, DsSource *source, GError **error)
+{
+  ds_source_unref(self->source);
+  self->source = ds_source_ref(source);
+  g_string_truncate(self->output, 0);
+  return start_target(self, error);
 }
 
 DsSource *

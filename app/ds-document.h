@@ -16,6 +16,10 @@ G_DECLARE_FINAL_TYPE(DsDocument, ds_document, DS, DOCUMENT, GObject)
 void ds_document_new_async(DsSource *source, GAsyncReadyCallback callback, gpointer data);
 DsDocument *ds_document_new_finish(GAsyncResult *result, GError **error);
 
+/* A recording whose target has ended can go on, with a further run of the same program. */
+gboolean ds_document_can_continue(DsDocument *self, const DsSource *source);
+gboolean ds_document_continue(DsDocument *self, DsSource *source, GError **error);
+
 DsSource *ds_document_get_source(DsDocument *self);
 DsSession *ds_document_get_session(DsDocument *self);
 

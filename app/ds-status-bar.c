@@ -22,6 +22,7 @@ struct _DsStatusBar {
   GtkLabel *renderer;
   GtkWidget *connection;
   GtkLabel *connection_label;
+  GtkWidget *panel_toggles;
   DsSelection *selection;
   GSignalGroup *session_signals;
   DsWorker *reader;
@@ -132,7 +133,7 @@ ds_status_bar_set_selection(DsStatusBar *self, DsSelection *selection)
 }
 
 void
-ds_status_bar_set_target(DsStatusBar *self, DsTarget *target)
+ds_status_bar_set_target(DsStatusBar *self, DsTarget *target, const char *machine)
 {
   static const char *const formats[] = {
       [DS_TARGET_WAITING] = N_("Waiting for %s"), [DS_TARGET_RUNNING] = N_("Recording %s"),
@@ -142,12 +143,22 @@ ds_status_bar_set_target(DsStatusBar *self, DsTarget *target)
   g_autofree char *text = NULL;
 
   if (target != NULL) {
-    text = g_strdup_printf(_(formats[ds_target_get_state(target)]), ds_target_get_name(target));
+    /* Translators: a program, and the machine that it runs on. */
+    g_autofree char *name = g_strdup_printf(machine != NULL ? _("%s on %s") : "%s",
+                                            ds_target_get_name(target), machine);
+
+    text = g_strdup_printf(_(formats[ds_target_get_state(target)]), name);
     gtk_widget_add_css_class(self->connection, "live");
   } else {
     gtk_widget_remove_css_class(self->connection, "live");
   }
   gtk_label_set_text(self->connection_label, text != NULL ? text : _("Not connected"));
+}
+
+void
+ds_status_bar_set_has_panels(DsStatusBar *self, gboolean has_panels)
+{
+  gtk_widget_set_visible(self->panel_toggles, has_panels);
 }
 
 static void
@@ -177,6 +188,7 @@ ds_status_bar_class_init(DsStatusBarClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, edits);
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, event);
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, figures);
+  gtk_widget_class_bind_template_child(widget_class, DsStatusBar, panel_toggles);
   gtk_widget_class_bind_template_child(widget_class, DsStatusBar, renderer);
 }
 

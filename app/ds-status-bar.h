@@ -15,6 +15,7 @@ G_DECLARE_FINAL_TYPE(DsStatusBar, ds_status_bar, DS, STATUS_BAR, AdwBin)
 void ds_status_bar_set_selection(DsStatusBar *self, DsSelection *selection);
 
 /* Called again whenever the target's state changes. Takes NULL. */
-void ds_status_bar_set_target(DsStatusBar *self, DsTarget *target);
+void ds_status_bar_set_target(DsStatusBar *self, DsTarget *target, const char *machine);
+void ds_status_bar_set_has_panels(DsStatusBar *self, gboolean has_panels);
 
 G_END_DECLS

@@ -1,5 +1,4 @@
 /* The window's commands, when each is enabled, and the keys that step through a frame. */
-#include "app/ds-attach-dialog.h"
 #include "app/ds-launch-dialog.h"
 #include "app/ds-window-private.h"
 
@@ -18,7 +17,7 @@ typedef enum {
 
 static const char *const *const actions_by_need[N_NEEDS] = {
     [NEEDS_NOTHING_PENDING] =
-        (const char *[]){"attach", "demo", "launch", "open", "open-file", NULL},
+        (const char *[]){"connect", "demo", "launch", "open", "open-file", NULL},
     [NEEDS_LAST_PROGRAM] = (const char *[]){"relaunch", NULL},
     [NEEDS_DOCUMENT] = (const char *[]){"close-session", NULL},
     [NEEDS_CONTENT] = (const char *[]){"export-counters", "mode", "move-panel", "reset-layout",
@@ -120,9 +119,9 @@ relaunch(GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-attach(GSimpleAction *action, GVariant *parameter, gpointer data)
+ask_connect(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  gtk_window_present(g_object_new(DS_TYPE_ATTACH_DIALOG, "transient-for", data, NULL));
+  ds_window_ask_connect(data);
 }
 
 static void
@@ -305,10 +304,10 @@ void
 ds_window_init_actions(DsWindow *self)
 {
   static const GActionEntry actions[] = {
-      {"attach", .activate = attach},
       {"cancel-capture", .activate = cancel_capture},
       {"capture", .activate = capture},
       {"close-session", .activate = close_session},
+      {"connect", .activate = ask_connect},
       {"demo", .activate = demo},
       {"detach", .activate = detach},
       {"export-counters", export_counters, .parameter_type = "s"},

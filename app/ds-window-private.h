@@ -34,6 +34,8 @@ struct _DsWindow {
   DsNext next;
   DsSource *next_source;
   DsSource *last_program;
+  DsMachine *last_machine; /* NULL for this one */
+  DsWorker *device_search;
   gboolean loading;
   int export_format; /* the DsExportFormat for which a file is being chosen */
 
@@ -66,6 +68,11 @@ struct _DsWindow {
 /* ds-window.c */
 void ds_window_set_document(DsWindow *self, DsDocument *document, gboolean keep_old);
 void ds_window_sync(DsWindow *self);
+/* Once the document has a new target. */
+void ds_window_follow_target(DsWindow *self);
+
+/* connect/ds-window-connect.c */
+void ds_window_ask_connect(DsWindow *self);
 
 /* ds-window-actions.c */
 void ds_window_init_actions(DsWindow *self);

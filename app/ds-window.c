@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/connect/ds-machines.h"
 #include "app/ds-application.h"
 #include "app/ds-start-page.h"
 #include "app/ds-window-private.h"
@@ -65,7 +66,9 @@ ds_window_sync(DsWindow *self)
   }
   ds_capture_button_set_busy(self->capture_button,
                              target != NULL && ds_target_get_state(target) == DS_TARGET_CAPTURING);
-  ds_status_bar_set_target(self->status_bar, target);
+  ds_status_bar_set_target(self->status_bar, target,
+                           ds_machines_get_remote_name(self->last_machine));
+  ds_status_bar_set_has_panels(self->status_bar, has_content);
   ds_dashboard_set_target(ds_dashboard_get(self->selection), target);
   sync_waiting_page(self, target);
   sync_titles(self, has_content);
@@ -134,6 +137,16 @@ drop_document(DsWindow *self, gboolean keep)
 }
 
 void
+ds_window_follow_target(DsWindow *self)
+{
+  g_signal_connect_swapped(ds_document_get_target(self->document), "notice", G_CALLBACK(on_notice),
+                           self);
+  g_set_object(&self->last_machine, ds_document_get_source(self->document)->machine);
+  ds_banner_hide(self->target_banner);
+  ds_window_sync(self);
+}
+
+void
 ds_window_set_document(DsWindow *self, DsDocument *document, gboolean keep_old)
 {
   drop_document(self, keep_old);
@@ -145,6 +158,7 @@ ds_window_set_document(DsWindow *self, DsDocument *document, gboolean keep_old)
     DsSession *session = ds_document_get_session(document);
     DsTarget *target = ds_document_get_target(document);
 
+    g_clear_pointer(&self->device_search, ds_worker_free);
     self->document = g_object_ref(document);
     self->show_next_capture = FALSE;
     self->raise_on_capture = ds_document_get_source(document)->capture_frame > 0;
@@ -154,7 +168,7 @@ ds_window_set_document(DsWindow *self, DsDocument *document, gboolean keep_old)
                      "swapped-signal::capture-finished", ds_window_capture_finished, self, NULL);
     ds_selection_set_session(self->selection, session);
     if (target != NULL)
-      g_signal_connect_swapped(target, "notice", G_CALLBACK(on_notice), self);
+      ds_window_follow_target(self);
     else
       ds_window_select_capture(self, 0);
   }
@@ -240,6 +254,8 @@ ds_window_dispose(GObject *object)
   }
   g_clear_pointer(&self->capture_loader, ds_worker_free);
   g_clear_pointer(&self->other_opener, ds_worker_free);
+  g_clear_pointer(&self->device_search, ds_worker_free);
+  g_clear_object(&self->last_machine);
   g_clear_pointer(&self->next_source, ds_source_unref);
   g_clear_pointer(&self->last_program, ds_source_unref);
   g_clear_pointer(&self->preset, g_variant_unref);

@@ -17,6 +17,13 @@ void ds_window_launch_demo(DsWindow *self);
 /* False unless the arguments are a reference, a session and a reference, or a file's URI. */
 gboolean ds_window_open_reference(DsWindow *self, const char *const *argv);
 
+/* The same, but that a program which the open session has recorded goes on in it. */
+void ds_window_attach(DsWindow *self, DsSource *source);
+
+/* For start-up: attaches to the program on an ADB device, if there is just one and the user has
+ * begun nothing else meanwhile. It says nothing otherwise. */
+void ds_window_look_for_programs(DsWindow *self);
+
 /* For a signal: an unsaved recording is kept, for the next start page to offer. */
 void ds_window_close_unasked(DsWindow *self);
 

@@ -1,13 +1,19 @@
 subdir('cli')
 
 workbench_sources = files(
+  'connect/ds-connect-dialog.c',
+  'connect/ds-dialog-prompter.c',
+  'connect/ds-machines.c',
+  'connect/ds-place-list.c',
+  'connect/ds-program-list.c',
+  'connect/ds-remote-launch.c',
+  'connect/ds-window-connect.c',
   'dock/ds-dock.c',
   'dock/ds-layout.c',
   'dock/ds-modes.c',
   'dock/ds-tab-strip.c',
   'dock/ds-tab.c',
   'ds-application.c',
-  'ds-attach-dialog.c',
   'ds-banner.c',
   'ds-capture-button.c',
   'ds-document.c',

@@ -39,6 +39,14 @@
       <summary>Recent session files, newest first</summary>
     </key>
 
+    <key name="remembered-targets" type="as">
+      <default>[]</default>
+      <summary>The addresses of the hosts last connected to</summary>
+    </key>
+    <key name="remote-launches" type="a{sv}">
+      <default>{}</default>
+      <summary>The program, arguments, folder and environment last launched, by target</summary>
+    </key>
     <key name="launch-program" type="s">
       <default>''</default>
       <summary>The program to launch</summary>

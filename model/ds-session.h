@@ -74,7 +74,7 @@ typedef struct {
   double time;
   guint64 frame;
   char *level;  /* "info", "warning" or "error" */
-  char *source; /* "agent", "gl", "debug", "host", "stdout" or "stderr" */
+  char *source; /* "agent", "gl", "debug", "host", "stdout", "stderr" or "logcat" */
   char *text;
   guint64 repeats; /* how many equal messages it stands for: at least 1 */
   guint64 dropped; /* it marks a gap, in which this many messages were lost */

@@ -188,9 +188,9 @@ greet(DsLiveTarget *self, Process *process, gint64 now)
   if (!priv->last_run && priv->plan.time_limit > 0)
     priv->deadline = now + SECONDS(priv->plan.time_limit);
   priv->last_run = process->status.run;
-  if (is_launched(DS_TARGET(self))) {
+  if (DS_LIVE_TARGET_GET_CLASS(self)->run_began)
     DS_LIVE_TARGET_GET_CLASS(self)->run_began(self, process->status.run);
-  } else {
+  if (!is_launched(DS_TARGET(self))) {
     g_free(priv->name);
     priv->name = g_utf8_make_valid(process->status.name, -1);
   }
@@ -438,7 +438,8 @@ finish_program(DsLiveTarget *self, gint64 now)
   if (priv->fate == DS_PROGRAM_ASK_TO_END &&
       (priv->hurry || now - priv->links_closed > KILL_TIMEOUT))
     priv->fate = DS_PROGRAM_KILL;
-  return !is_launched(DS_TARGET(self)) || DS_LIVE_TARGET_GET_CLASS(self)->finish(self, priv->fate);
+  return !DS_LIVE_TARGET_GET_CLASS(self)->finish ||
+         DS_LIVE_TARGET_GET_CLASS(self)->finish(self, priv->fate);
 }
 
 static gboolean

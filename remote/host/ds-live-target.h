@@ -15,7 +15,8 @@ typedef enum {
   DS_PROGRAM_KILL,
 } DsProgramFate;
 
-/* A subclass supplies them all. They are called in the main context, and must not block. */
+/* A launch supplies them all; an attach, neither `watch` nor `check_exit`. They are called in the
+ * main context, and must not block. */
 struct _DsLiveTargetClass {
   GObjectClass parent;
 

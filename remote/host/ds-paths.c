@@ -16,6 +16,7 @@ static const struct {
     [DS_PATH_SCHEMAS] = {DS_DATA_DIR "/glib-2.0/schemas", "data"},
     [DS_PATH_ICONS] = {DS_DATA_DIR "/icons", "data/icons"},
     [DS_PATH_LOCALE] = {DS_LOCALE_DIR, "po"},
+    [DS_PATH_DATA] = {DS_DATA_DIR, "data"},
 };
 
 /* The deepest executable of a build, a test, is this many folders down. */

@@ -11,6 +11,7 @@ typedef enum {
   DS_PATH_SCHEMAS, /* the folder that holds gschemas.compiled */
   DS_PATH_ICONS,   /* the folder that holds hicolor; only once installed */
   DS_PATH_LOCALE,
+  DS_PATH_DATA, /* the prefix's "share" */
 } DsPath;
 
 /* An absolute path, or NULL with an error that says where it was expected. */

@@ -11,6 +11,7 @@ host_sources = files(
 
 host_deps = [model_dep, wire_dep]
 
+subdir('adb')
 subdir('machine')
 subdir('ssh')
 

@@ -9,6 +9,7 @@
 static DsConnect *const transports[DS_TRANSPORT_ADB + 1] = {
     [DS_TRANSPORT_LOCAL] = ds_local_connect,
     [DS_TRANSPORT_TCP] = ds_tcp_connect,
+    [DS_TRANSPORT_ADB] = ds_adb_connect,
 };
 
 DsMachine *
