@@ -84,8 +84,7 @@ show_panels(DsWindow *self, const DsAnchor *anchor)
     ds_dock_show_panel(self->dock, "notes");
   if (own[anchor->kind])
     ds_dock_show_panel(self->dock, own[anchor->kind]);
-  if (focus && gtk_widget_get_mapped(focus))
-    gtk_widget_grab_focus(focus);
+  gtk_window_set_focus(GTK_WINDOW(self), focus && gtk_widget_get_mapped(focus) ? focus : NULL);
 }
 
 void

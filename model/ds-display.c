@@ -434,3 +434,10 @@ ds_image_get_statistics(const DsImage *image, double low, double high,
   if (!all_finite)
     count_non_finite(image, statistics);
 }
+
+gboolean
+ds_display_equal(const DsDisplay *a, const DsDisplay *b)
+{
+  return a->channels == b->channels && a->black == b->black && a->white == b->white &&
+         a->auto_fit == b->auto_fit && a->transfer == b->transfer;
+}

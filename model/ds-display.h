@@ -45,6 +45,8 @@ void ds_bitmap_unref(DsBitmap *self);
  * stencil, integers and lone floats (distances, mostly) are fitted, so that they can be read. */
 DsDisplay ds_display_default(DsAspect aspect, const DsPixelFormat *format);
 
+gboolean ds_display_equal(const DsDisplay *a, const DsDisplay *b);
+
 /* NULL for `display` is the default for the image. */
 DsBitmap *ds_display_convert(const DsImage *image, const DsDisplay *display);
 

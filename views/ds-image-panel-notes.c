@@ -153,7 +153,8 @@ add_look(DsImagePanel *self, DsAnchor *anchor)
 
   if (!self->display)
     return;
-  ds_anchor_set_display(anchor, self->display);
+  if (!ds_display_equal(self->display, &self->default_display))
+    ds_anchor_set_display(anchor, self->display);
   if (!g_str_equal(g_variant_get_string(overlay, NULL), "none"))
     ds_anchor_set_look(anchor, "image.overlay", g_variant_get_string(overlay, NULL));
   for (gsize i = 0; i < G_N_ELEMENTS(switches); i++) {

@@ -117,13 +117,6 @@ show_title(DsImagePanel *self, DsCapture *capture, const DsImageRef *image)
   ds_label_show_text(self->summary, resource ? resource->summary : NULL);
 }
 
-static gboolean
-is_same_display(const DsDisplay *a, const DsDisplay *b)
-{
-  return a->channels == b->channels && a->black == b->black && a->white == b->white &&
-         a->auto_fit == b->auto_fit && a->transfer == b->transfer;
-}
-
 void
 ds_image_panel_reload(DsImagePanel *self)
 {
@@ -153,7 +146,7 @@ ds_image_panel_reload(DsImagePanel *self)
   request.with_boxes = ds_image_panel_get_switch(self, "viewport") &&
                        is_target(ds_selection_get_event_info(selection), &request.image);
   if (self->picture && !self->picture->overlay &&
-      is_same_display(&self->picture->display, &request.display)) {
+      ds_display_equal(&self->picture->display, &request.display)) {
     request.last_bitmap = self->picture->bitmap;
     request.last_version = self->picture->version;
   }

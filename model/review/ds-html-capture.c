@@ -156,15 +156,16 @@ show_passes(GString *page, DsCapture *capture)
     g_autoptr(DsBitmap) result =
         target ? ds_thumbnail_of_image(reader, &ref, PASS_WIDTH, PASS_HEIGHT, NULL) : NULL;
     g_autofree char *primitives = format_count(pass->primitives);
+    g_autofree char *events = pass->first_event == pass->last_event
+                                  ? g_strdup_printf("%u", pass->first_event)
+                                  : g_strdup_printf("%u–%u", pass->first_event, pass->last_event);
 
     ds_html(page, "<tr><td class=\"dim\" width=\"%d\">%s", PASS_WIDTH + 24, result ? "" : "—");
     ds_html_image(page, result, pass->name);
-    ds_html(
-        page,
-        "</td><td><b>%s</b><br><span class=\"dim\">%s</span></td><td class=\"number\">%u–%u</td>"
-        "<td class=\"number\">%u</td><td class=\"number\">%s</td></tr>\n",
-        pass->name, pass->description, pass->first_event, pass->last_event, pass->n_draws,
-        primitives);
+    ds_html(page,
+            "</td><td><b>%s</b><br><span class=\"dim\">%s</span></td><td class=\"number\">%s</td>"
+            "<td class=\"number\">%u</td><td class=\"number\">%s</td></tr>\n",
+            pass->name, pass->description, events, pass->n_draws, primitives);
   }
   ds_html_end_table(page);
   if (count > MAX_PASSES) {

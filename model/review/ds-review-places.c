@@ -135,12 +135,12 @@ ds_review_new_anchor(DsReview *self, DsAnchorKind kind)
                                        : NULL);
   if (kind == DS_ANCHOR_REGION)
     anchor->area = self->region;
-  else if (kind == DS_ANCHOR_LINE)
+  if (kind == DS_ANCHOR_LINE || (anchor->capture && self->line.line > 1))
     anchor->shader = self->line;
-  else if (kind == DS_ANCHOR_CONSTANT)
+  if (anchor->capture) {
     anchor->constant = g_strdup(self->constant);
-  if (anchor->capture)
     g_signal_emit_by_name(self, "look", anchor);
+  }
   return anchor;
 }
 

@@ -126,7 +126,7 @@ ds_source_notes_choose(GtkSourceView *view, guint event, DsStage *stage, guint *
 
   if (self)
     self->shown = FALSE;
-  if (anchor && anchor->kind == DS_ANCHOR_LINE) {
+  if (anchor && anchor->shader.line) {
     *stage = anchor->shader.stage;
     *rank = anchor->shader.rank;
     self->wanted_line = anchor->shader.line;

@@ -8,8 +8,8 @@
 
 G_BEGIN_DECLS
 
-/* Call before showing one of the shaders of `event`. If a note on a line is being visited, this
- * sets `stage` and `rank` to that line's shader. */
+/* Call before showing one of the shaders of `event`. If a note is being visited, this sets
+ * `stage` and `rank` to the shader that its author saw. */
 void ds_source_notes_choose(GtkSourceView *view, guint event, DsStage *stage, guint *rank);
 
 /* Call after it. `shader` says which is shown, and has no line; NULL is none. */
