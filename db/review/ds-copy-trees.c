@@ -117,13 +117,12 @@ judge_call(DsCopy *copy, const DsNode *call)
   return verdict;
 }
 
-/* Reports have topics that this file does not know, so text that looks like code goes as well. */
+/* Reports have topics that this file does not know, so any text that looks like code goes. */
 static gboolean
 may_be_source(const DsNode *node)
 {
   return node->type == DS_NODE_STRING &&
-         (memchr(node->data, '\n', node->size) || memchr(node->data, '{', node->size) ||
-          has_name(node, "error"));
+         (memchr(node->data, '\n', node->size) || memchr(node->data, '{', node->size));
 }
 
 static gboolean
@@ -146,8 +145,8 @@ is_withheld(DsCopy *copy, const DsNode *node, Scope scope)
   if (!(withhold & DS_WITHHOLD_SHADERS) ||
       (scope.zone != DS_ZONE_SHADERS && scope.zone != DS_ZONE_REPORT))
     return FALSE;
-  return has_name(node, "source") || (has_name(node, "log") && node->size > 0) ||
-         (scope.zone == DS_ZONE_REPORT && may_be_source(node));
+  return (has_name(node, "log") && node->size > 0) ||
+         (scope.zone == DS_ZONE_REPORT ? may_be_source(node) : has_name(node, "source"));
 }
 
 static Scope

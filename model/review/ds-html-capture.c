@@ -5,6 +5,7 @@
 
 #include "model/ds-advice.h"
 #include "model/ds-thumbnail.h"
+#include "model/profile/ds-profile.h"
 
 #define MAX_PASSES 100
 #define MAX_EVENTS_NAMED 12
@@ -140,14 +141,60 @@ ds_html_advice(GString *page, DsCapture *capture, const char *heading, GCancella
 }
 
 static void
-show_passes(GString *page, DsCapture *capture)
+add_cost(GString *page, DsEstimate cost)
+{
+  g_autofree char *text = ds_format_cost(cost.value);
+
+  ds_html(page, "<td class=\"number\">%s</td>", text);
+}
+
+static int
+compare_costs(gconstpointer a, gconstpointer b, gpointer profile)
+{
+  double first = ds_profile_get_event_cost(profile, *(const guint *)a).value;
+  double second = ds_profile_get_event_cost(profile, *(const guint *)b).value;
+
+  return (first < second) - (first > second);
+}
+
+static void
+show_costliest(GString *page, DsCapture *capture, DsProfile *profile)
+{
+  g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(guint));
+  g_autofree char *method = ds_profile_describe(profile);
+
+  for (guint i = 1; i <= ds_capture_get_n_events(capture); i++)
+    if (ds_profile_counts_event(ds_capture_get_event(capture, i)) &&
+        !isnan(ds_profile_get_event_cost(profile, i).value))
+      g_array_append_val(events, i);
+  g_array_sort_with_data(events, compare_costs, profile);
+
+  ds_html(page, "<h2>%s</h2>\n<p class=\"dim\">%s</p>\n", _("The costliest events"), method);
+  ds_html_begin_table(page,
+                      (const char *[]){_(">Event"), _("Call"), _("Pass"), _(">Cost (ms)"), NULL});
+  for (guint i = 0; i < MIN(events->len, MAX_EVENTS_NAMED); i++) {
+    const DsEvent *event = ds_capture_get_event(capture, g_array_index(events, guint, i));
+    g_autofree char *call = ds_event_describe(event);
+    g_autofree char *groups = ds_event_get_group_path(event);
+
+    ds_html(page, "<tr><td class=\"number\">%u</td><td>%s</td><td>%s</td>", event->number, call,
+            *groups ? groups : event->pass->name);
+    add_cost(page, ds_profile_get_event_cost(profile, event->number));
+    ds_html(page, "</tr>\n");
+  }
+  ds_html_end_table(page);
+}
+
+static void
+show_passes(GString *page, DsCapture *capture, DsProfile *profile)
 {
   g_autoptr(DsImageReader) reader = ds_image_reader_new(capture);
   const guint count = ds_capture_get_n_passes(capture);
 
   ds_html(page, "<h2>%s</h2>\n", _("Passes"));
-  ds_html_begin_table(page, (const char *[]){_("Result"), _("Pass"), _(">Events"), _(">Draws"),
-                                             _(">Primitives"), NULL});
+  ds_html_begin_table(page,
+                      (const char *[]){_("Result"), _("Pass"), _(">Events"), _(">Draws"),
+                                       _(">Primitives"), profile ? _(">Cost (ms)") : NULL, NULL});
   for (guint i = 1; i <= MIN(count, MAX_PASSES); i++) {
     const DsPass *pass = ds_capture_get_pass(capture, i);
     const DsOutput *target = ds_event_get_main_output(
@@ -164,8 +211,11 @@ show_passes(GString *page, DsCapture *capture)
     ds_html_image(page, result, pass->name);
     ds_html(page,
             "</td><td><b>%s</b><br><span class=\"dim\">%s</span></td><td class=\"number\">%s</td>"
-            "<td class=\"number\">%u</td><td class=\"number\">%s</td></tr>\n",
+            "<td class=\"number\">%u</td><td class=\"number\">%s</td>",
             pass->name, pass->description, events, pass->n_draws, primitives);
+    if (profile)
+      add_cost(page, ds_profile_get_pass_cost(profile, i));
+    ds_html(page, "</tr>\n");
   }
   ds_html_end_table(page);
   if (count > MAX_PASSES) {
@@ -274,8 +324,12 @@ ds_html_report_capture(DsSession *session, guint number, const char *name,
   ds_html_notes(page, threads, capture, _("Notes"));
   if (capture && !ds_html_advice(page, capture, _("Advice"), cancellable, error))
     return NULL;
+
+  g_autoptr(DsProfile) profile = capture ? ds_profile_load(capture, NULL) : NULL;
+  if (profile)
+    show_costliest(page, capture, profile);
   if (capture)
-    show_passes(page, capture);
+    show_passes(page, capture, profile);
   if (frames->run && frames->run->number == run_number &&
       !show_run(page, frames, cancellable, error))
     return NULL;

@@ -4,7 +4,6 @@ import re
 import shutil
 import unittest
 
-import support
 from support import cli, query, ui
 
 AWKWARD = "<b>bold</b> &amp; \"quoted\" it's _x_ %s Ωμέγα עברית"
@@ -38,8 +37,9 @@ class ReviewTest(ui.TestCase):
 
     def write(self, text, verb="Add Note"):
         self.workbench.find("Text of the Note", within=self.panel).text = text
-        self.workbench.wait(lambda: self.workbench.find(verb, "button", self.panel).has("sensitive"))
-        self.press(verb)
+        button = self.workbench.find(verb, "button", self.panel)
+        self.workbench.wait(lambda: button.has("sensitive"))
+        button.activate()
 
     def wait_notes(self, count, session=None):
         return self.workbench.wait(lambda: len(notes := query("note", "list", session or
@@ -116,7 +116,7 @@ class ReviewTest(ui.TestCase):
         self.workbench.activate("report")
         self.workbench.choose_file("Export Report", page := self.folder / "page.html")
         self.workbench.wait(lambda: page.exists() and "kept" in page.read_text(), "the report")
-        self.assertEqual(support.cli("check", copy).returncode, 0)
+        self.assertEqual(query("check", copy)["faults"], [])
 
 
 if __name__ == "__main__":

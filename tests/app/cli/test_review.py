@@ -25,6 +25,7 @@ AWKWARD = ("\"double\" 'single'); DROP TABLE note; -- <b>&amp;</b></p><script>al
 AUTHOR = "O'Neil <i>Ωμέγα</i>"
 SECRETS = {"shaders": [b"SECRET-SHADER"], "textures": [b"SECRET-TEXELS", b"SECRET-CANVAS"],
            "geometry": [b"SECRET-VERTICES", b"SECRET-IMMEDIATE"]}
+EVERYTHING = frozenset(secret for secrets in SECRETS.values() for secret in secrets)
 
 zstd = ctypes.CDLL("libzstd.so.1")
 zstd.ZSTD_decompress.restype = zstd.ZSTD_findFrameCompressedSize.restype = ctypes.c_ssize_t
@@ -47,12 +48,11 @@ def sql(path, statement):
         return connection.execute(statement).fetchall()
 
 
-def find_secrets(path):
+def find_secrets(path, secrets=EVERYTHING):
     """Searches the file itself, free pages included, and each blob, which may span pages."""
     sources = [path.read_bytes()] + [row[0] for row in sql(path, "SELECT data FROM blob")]
     parts = [part for source in sources for part in unpack(source)]
-    return {secret for secrets in SECRETS.values() for secret in secrets
-            if any(secret in part for part in parts)}
+    return {secret for secret in secrets if any(secret in part for part in parts)}
 
 
 class Page(html.parser.HTMLParser):
@@ -199,14 +199,13 @@ class Review(recording.TestCase):
                           "sound")
 
     def test_none_of_the_withheld_bytes_remain(self):
-        everything = {secret for secrets in SECRETS.values() for secret in secrets}
         pixel = ["pixel", "--event", "last", "--at", "8,8"]
-        self.assertEqual(find_secrets(self.session), everything)
+        self.assertEqual(find_secrets(self.session), EVERYTHING)
         for without in *SECRETS, ",".join(SECRETS):
             cli("extract", self.session, "--capture", "1,2", "--without", without, "--force",
                 "-o", self.other)
             self.assertEqual(find_secrets(self.other),
-                             everything.difference(*map(SECRETS.get, without.split(","))), without)
+                             EVERYTHING.difference(*map(SECRETS.get, without.split(","))), without)
             cli("check", self.other)
             self.assertEqual(query(*pixel, self.other), query(*pixel, self.session))
         self.assertEqual(query("events", self.other), query("events", self.session))
@@ -215,7 +214,20 @@ class Review(recording.TestCase):
 
         cli("extract", self.session, "--without", "textures", "--keep-render-targets", "--force",
             "-o", self.other)
-        self.assertEqual(find_secrets(self.other), everything - {b"SECRET-TEXELS"})
+        self.assertEqual(find_secrets(self.other), EVERYTHING - {b"SECRET-TEXELS"})
+
+    def test_live_edits_keep_their_history_but_not_their_source(self):
+        shader = self.folder / "edited.frag"
+        for ending, status in ("SECRET_EDIT = 1;", 2), ("/* SECRET_EDIT */", 0):
+            shader.write_text("#version 130\nout vec4 c;\nvoid main() { c = vec4(1); %s }" % ending)
+            self.session.unlink()
+            self.record("--frames", 3, "--edit-frame", 2, "--edit-shader",
+                        f"2:fragment={shader}", "--", *self.loop, "--api", "gl3.0", status=status)
+            cli("extract", self.session, "--without", "shaders", "--force", "-o", self.other)
+            self.assertTrue(find_secrets(self.session, [b"SECRET_EDIT"]))
+            self.assertFalse(find_secrets(self.other, [b"SECRET_EDIT"]))
+            self.assertEqual(*([request["outcome"] for request in query("edits", path)["requests"]]
+                               for path in (self.session, self.other)))
 
     def test_text_stays_text(self):
         note = self.note("add", "--event", self.draw, "--author", AUTHOR, "--text", AWKWARD)
