@@ -287,7 +287,7 @@ follow_note(DsConstantsPanel *self, guint event)
 {
   const DsAnchor *anchor = ds_review_take_arrival(ds_widget_get_review(self), "constants", event);
 
-  if (anchor == NULL || anchor->kind != DS_ANCHOR_CONSTANT || self->root == NULL ||
+  if (anchor == NULL || anchor->constant == NULL || self->root == NULL ||
       !uncover(self, self->root, anchor->constant))
     return;
   if (*gtk_editable_get_text(self->filter) != '\0')
