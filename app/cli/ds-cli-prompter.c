@@ -14,7 +14,7 @@ G_DECLARE_FINAL_TYPE(DsCliPrompter, ds_cli_prompter, DS, CLI_PROMPTER, GObject)
 
 struct _DsCliPrompter {
   GObject parent;
-  int terminal;
+  int terminal; /* -1 to use SSH_ASKPASS */
 };
 
 static void prompter_init(DsPrompterInterface *iface);
@@ -79,9 +79,34 @@ confirm(int terminal, const char *question, GCancellable *cancellable)
 }
 
 static char *
+ask_through_program(const DsQuestion *question, GCancellable *cancellable)
+{
+  gboolean trust = question->kind == DS_QUESTION_TRUST;
+  g_autofree char *text = g_strchug(g_strconcat(question->details ? question->details : "", "\n",
+                                                question->prompt, trust ? " (yes/no)" : "", NULL));
+  g_autoptr(GSubprocess) program =
+      g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL, g_getenv("SSH_ASKPASS"), text, NULL);
+  g_autoptr(DsSecret) answer = NULL;
+
+  if (!program)
+    return NULL;
+  if (!g_subprocess_communicate_utf8(program, NULL, cancellable, &answer, NULL, NULL)) {
+    g_subprocess_force_exit(program);
+    return NULL;
+  }
+  answer[strcspn(answer, "\r\n")] = '\0';
+  return g_subprocess_get_successful(program) && (!trust || g_ascii_strcasecmp(answer, "yes") == 0)
+             ? g_steal_pointer(&answer)
+             : NULL;
+}
+
+static char *
 ask(DsPrompter *prompter, const DsQuestion *question, GCancellable *cancellable)
 {
   int terminal = DS_CLI_PROMPTER(prompter)->terminal;
+  if (terminal < 0)
+    return ask_through_program(question, cancellable);
+
   g_autofree char *details = question->details ? ds_cli_escape(question->details, TRUE) : NULL;
   g_autofree char *prompt = ds_cli_escape(question->prompt, FALSE);
 
@@ -112,7 +137,8 @@ prompter_init(DsPrompterInterface *iface)
 static void
 ds_cli_prompter_finalize(GObject *object)
 {
-  close(DS_CLI_PROMPTER(object)->terminal);
+  if (DS_CLI_PROMPTER(object)->terminal >= 0)
+    close(DS_CLI_PROMPTER(object)->terminal);
   G_OBJECT_CLASS(ds_cli_prompter_parent_class)->finalize(object);
 }
 
@@ -130,8 +156,12 @@ ds_cli_prompter_init(DsCliPrompter *self)
 DsPrompter *
 ds_cli_prompter_new(void)
 {
-  int terminal = open("/dev/tty", O_RDWR | O_CLOEXEC);
-  if (terminal < 0)
+  const char *program = g_getenv("SSH_ASKPASS"), *rule = g_getenv("SSH_ASKPASS_REQUIRE");
+  gboolean has_program = program && *program && g_strcmp0(rule, "never") != 0;
+  gboolean preferred =
+      has_program && (g_strcmp0(rule, "force") == 0 || g_strcmp0(rule, "prefer") == 0);
+  int terminal = preferred ? -1 : open("/dev/tty", O_RDWR | O_CLOEXEC);
+  if (terminal < 0 && !has_program)
     return NULL;
 
   DsCliPrompter *self = g_object_new(DS_TYPE_CLI_PROMPTER, NULL);

@@ -1,14 +1,9 @@
-#include "config.h"
-
 #include "remote/host/machine/ds-transports.h"
 
-#include <glib/gi18n-lib.h>
-
-#include "model/ds-error.h"
-
-static DsConnect *const transports[DS_TRANSPORT_ADB + 1] = {
+static DsConnect *const transports[] = {
     [DS_TRANSPORT_LOCAL] = ds_local_connect,
     [DS_TRANSPORT_TCP] = ds_tcp_connect,
+    [DS_TRANSPORT_SSH] = ds_ssh_connect,
     [DS_TRANSPORT_ADB] = ds_adb_connect,
 };
 
@@ -18,11 +13,6 @@ ds_machine_connect(const DsAddress *address, const DsConnectOptions *options,
 {
   DsConnectOptions filled = options ? *options : (DsConnectOptions){0};
 
-  if (!transports[address->transport]) {
-    g_set_error(error, DS_ERROR, DS_ERROR_INVALID, _("The target “%s” is not supported"),
-                address->text);
-    return NULL;
-  }
   filled.timeout = filled.timeout > 0 ? filled.timeout : DS_DEFAULT_TIMEOUT;
   filled.reconnect = filled.reconnect ? filled.reconnect : DS_DEFAULT_RECONNECT;
   return transports[address->transport](address, &filled, cancellable, error);
