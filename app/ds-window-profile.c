@@ -17,6 +17,12 @@ profile_frame(GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+on_capture_cancelled(DsWindow *self)
+{
+  ds_profiling_cancel(ds_profiling_get(self->selection), ds_document_get_target(self->document));
+}
+
+static void
 diagnose(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   DsWindow *self = data;
@@ -58,6 +64,8 @@ void
 ds_window_init_profile(DsWindow *self)
 {
   g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
+  g_signal_connect_swapped(g_action_map_lookup_action(G_ACTION_MAP(self), "cancel-capture"),
+                           "activate", G_CALLBACK(on_capture_cancelled), self);
   g_signal_connect_object(ds_profiling_get(self->selection), "diagnosis-changed",
                           G_CALLBACK(ds_window_sync_profile), self, G_CONNECT_SWAPPED);
 }

@@ -47,7 +47,7 @@ load_cpu(DemoLoad *self)
 static void
 load_driver(DemoLoad *self)
 {
-  int count = scaled_by_area(self, 60000);
+  int count = scaled_by_area(self, 30000);
 
   for (int i = 0; i < count; i++) {
     demo_uniform_vec3("u_place", (Vec3){2.0f * i / count - 1, -0.99f, 1e-5f});
@@ -74,13 +74,13 @@ static void
 load_texture(DemoLoad *self)
 {
   demo_gl_bind_texture(0, self->noise);
-  cover(self, scaled(self, 4));
+  cover(self, scaled(self, 2));
 }
 
 static void
 load_framebuffer(DemoLoad *self)
 {
-  cover(self, scaled(self, 300));
+  cover(self, scaled(self, 150));
 }
 
 static void
@@ -107,7 +107,7 @@ static const struct {
      "#define LONG_FRAGMENT\n"},
     {"texture", N_("Scattered reads of a huge texture with no mipmaps"), load_texture,
      "#define SCATTERED\n"},
-    {"framebuffer", N_("Hundreds of blended layers with a trivial shader"), load_framebuffer, ""},
+    {"framebuffer", N_("Many blended layers with a trivial shader"), load_framebuffer, ""},
     {"present", N_("A low cap on the frame rate"), load_present, NULL},
 };
 

@@ -14,7 +14,9 @@ struct _DsDiagnoser {
   DsSession *session;
   DsWorker *worker;
   gint64 id;
+  guint64 first_frame;
   double seconds;
+  guint newest_run;
   gboolean is_stopping, has_drawn, has_stalled;
   guint stall_source;
   DsDiagnosis diagnosis;
@@ -68,13 +70,13 @@ submit(DsDiagnoser *self, gboolean is_final)
 }
 
 static void
-send_control(DsDiagnoser *self, gint64 id, guint64 first_frame)
+send_control(DsDiagnoser *self, gint64 id)
 {
   DsBuffer out = {0};
   size_t mark = ds_topic_begin(&out, "trials");
 
   ds_tree_int(&out, "diagnosis", id);
-  ds_tree_int(&out, "first_frame", (gint64)first_frame);
+  ds_tree_int(&out, "first_frame", (gint64)self->first_frame);
   g_autoptr(GBytes) command = ds_topic_end(&out, mark);
   if (ds_target_get_state(self->target) < DS_TARGET_ENDING)
     ds_target_control(self->target, command);
@@ -86,7 +88,7 @@ ds_diagnoser_stop(DsDiagnoser *self)
   if (self->is_stopping)
     return;
   self->is_stopping = TRUE;
-  send_control(self, 0, 0);
+  send_control(self, 0);
   submit(self, TRUE);
 }
 
@@ -120,6 +122,23 @@ on_report_added(DsDiagnoser *self)
     submit(self, FALSE);
 }
 
+/* A launcher may have come first, or the link may have been restored. An agent that has the order
+ * already takes no notice. */
+static void
+on_run_changed(DsDiagnoser *self, guint run)
+{
+  if (run > self->newest_run && !self->is_stopping)
+    send_control(self, self->id);
+  self->newest_run = MAX(self->newest_run, run);
+}
+
+static void
+on_run_ended(DsDiagnoser *self, guint run)
+{
+  if (run == self->diagnosis.run && self->diagnosis.rounds >= DS_DIAGNOSIS_MIN_ROUNDS)
+    ds_diagnoser_stop(self);
+}
+
 static void
 on_samples_added(DsDiagnoser *self)
 {
@@ -144,7 +163,7 @@ ds_diagnoser_finalize(GObject *object)
   DsDiagnoser *self = DS_DIAGNOSER(object);
 
   if (!self->is_stopping)
-    send_control(self, 0, 0);
+    send_control(self, 0);
   g_source_remove(self->stall_source);
   ds_worker_free(self->worker);
   g_object_unref(self->target);
@@ -177,13 +196,14 @@ ds_diagnoser_new(DsTarget *target, DsSession *session, guint64 first_frame, doub
 
   self->target = g_object_ref(target);
   self->session = g_object_ref(session);
+  self->first_frame = first_frame;
   self->seconds = seconds;
-  g_signal_connect_object(session, "report-added", G_CALLBACK(on_report_added), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(session, "samples-added", G_CALLBACK(on_samples_added), self,
-                          G_CONNECT_SWAPPED);
+  g_object_connect(session, "swapped-object-signal::report-added", on_report_added, self,
+                   "swapped-object-signal::samples-added", on_samples_added, self,
+                   "swapped-object-signal::run-changed", on_run_changed, self,
+                   "swapped-object-signal::run-ended", on_run_ended, self, NULL);
   g_signal_connect_object(target, "ended", G_CALLBACK(ds_diagnoser_stop), self, G_CONNECT_SWAPPED);
-  send_control(self, self->id, first_frame);
+  send_control(self, self->id);
   return self;
 }
 

@@ -210,5 +210,9 @@ ds_diagnose(const DsRound *rounds, guint n_rounds, gboolean software)
   self.bottleneck = self.grounds == DS_GROUNDS_LARGEST_SHARE   ? self.leader
                     : self.grounds < DS_GROUNDS_TOO_FEW_ROUNDS ? DS_BOTTLENECK_PRESENT
                                                                : DS_BOTTLENECK_UNCLEAR;
+  for (DsEstimate *share = self.shares; share < self.shares + DS_N_SHARES; share++)
+    if (share->count > 1)
+      *share = (DsEstimate){CLAMP(share->value, 0, 1), CLAMP(share->low, 0, 1),
+                            CLAMP(share->high, 0, 1), share->count};
   return self;
 }

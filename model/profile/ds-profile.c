@@ -61,12 +61,12 @@ ds_profile_unref(DsProfile *self)
 }
 
 GBytes *
-ds_profile_new_control(gboolean all_captures)
+ds_profile_new_control(const char *captures)
 {
   DsBuffer out = {0};
   size_t mark = ds_topic_begin(&out, "profile");
 
-  ds_tree_string(&out, "captures", all_captures ? "all" : "next");
+  ds_tree_string(&out, "captures", captures);
   return ds_topic_end(&out, mark);
 }
 

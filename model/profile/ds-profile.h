@@ -37,8 +37,8 @@ DsProfile *ds_profile_load(DsCapture *capture, GError **error);
 DsProfile *ds_profile_ref(DsProfile *self);
 void ds_profile_unref(DsProfile *self);
 
-/* The CONTROL command that has the next capture profiled, or all of them. */
-GBytes *ds_profile_new_control(gboolean all_captures);
+/* The CONTROL command that says which captures to profile: "next", "all" or "none". */
+GBytes *ds_profile_new_control(const char *captures);
 
 DsCapture *ds_profile_get_capture(DsProfile *self);
 const DsProfileInfo *ds_profile_get_info(DsProfile *self);

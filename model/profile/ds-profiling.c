@@ -86,7 +86,7 @@ on_capture_finished(DsProfiling *self, guint capture)
 }
 
 static void
-on_target_ended(DsProfiling *self)
+stop_waiting(DsProfiling *self)
 {
   self->is_waiting = FALSE;
   g_signal_emit(self, profile_signal, 0);
@@ -95,7 +95,7 @@ on_target_ended(DsProfiling *self)
 void
 ds_profiling_profile_frame(DsProfiling *self, DsTarget *target, const DsCaptureRequest *request)
 {
-  g_autoptr(GBytes) command = ds_profile_new_control(FALSE);
+  g_autoptr(GBytes) command = ds_profile_new_control("next");
 
   ds_target_control(target, command);
   ds_target_capture(target, request);
@@ -103,6 +103,15 @@ ds_profiling_profile_frame(DsProfiling *self, DsTarget *target, const DsCaptureR
   self->is_waiting = TRUE;
   self->awaited = 0;
   g_signal_emit(self, profile_signal, 0);
+}
+
+void
+ds_profiling_cancel(DsProfiling *self, DsTarget *target)
+{
+  g_autoptr(GBytes) command = ds_profile_new_control("none");
+
+  ds_target_control(target, command);
+  stop_waiting(self);
 }
 
 static gpointer
@@ -271,5 +280,5 @@ ds_profiling_init(DsProfiling *self)
   g_signal_group_connect_swapped(self->session_signals, "capture-finished",
                                  G_CALLBACK(on_capture_finished), self);
   self->target_signals = g_signal_group_new(DS_TYPE_TARGET);
-  g_signal_group_connect_swapped(self->target_signals, "ended", G_CALLBACK(on_target_ended), self);
+  g_signal_group_connect_swapped(self->target_signals, "ended", G_CALLBACK(stop_waiting), self);
 }

@@ -27,6 +27,8 @@ const GError *ds_profiling_get_profile_error(DsProfiling *self);
 /* Captures the next frame, and has those after it timed. */
 void ds_profiling_profile_frame(DsProfiling *self, DsTarget *target,
                                 const DsCaptureRequest *request);
+/* When captures are cancelled. */
+void ds_profiling_cancel(DsProfiling *self, DsTarget *target);
 /* Whether the first costs of that capture are still to come. */
 gboolean ds_profiling_is_waiting(DsProfiling *self);
 

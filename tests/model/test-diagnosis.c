@@ -55,12 +55,15 @@ run_round(const Program *program, GRand *rand)
   DsRound round = {0};
 
   run_block(program, DS_N_TRIALS, 0, rand, after);
-  for (DsTrial trial = 0; trial < DS_N_TRIALS; trial++) {
-    double pause = trial == DS_TRIAL_DELAY ? round.times[DS_TRIAL_NULL_DRAWS][DS_TRIAL_FRAME] : 0;
+  for (DsTrial trial = 0; trial < DS_N_TRIALS; trial += 2) {
+    double *first = round.times[trial], *second = round.times[trial + 1];
     before[DS_TRIAL_FRAME] = after[DS_TRIAL_FRAME];
-    run_block(program, trial, pause, rand, round.times[trial]);
+    run_block(program, trial, 0, rand, first);
+    run_block(program, trial + 1, trial + 1 == DS_TRIAL_DELAY ? first[DS_TRIAL_FRAME] : 0, rand,
+              second);
     run_block(program, DS_N_TRIALS, 0, rand, after);
-    round.times[trial][DS_TRIAL_BASELINE] = sqrt(before[DS_TRIAL_FRAME] * after[DS_TRIAL_FRAME]);
+    first[DS_TRIAL_BASELINE] = second[DS_TRIAL_BASELINE] =
+        sqrt(before[DS_TRIAL_FRAME] * after[DS_TRIAL_FRAME]);
   }
   return round;
 }

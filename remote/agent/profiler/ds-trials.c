@@ -29,17 +29,16 @@
 
 #define BASELINE DS_N_TRIALS
 
-/* The pause follows null draws at once, since it is compared with them. */
+/* Each trial is next to a baseline, and to the trial that it is chiefly compared with. */
+/* clang-format off */
 static const int schedule[] = {
-    BASELINE,          DS_TRIAL_TEXTURES,
-    BASELINE,          DS_TRIAL_FLAT_SHADER,
-    BASELINE,          DS_TRIAL_SCISSOR,
-    BASELINE,          DS_TRIAL_CALLS_ONLY,
-    BASELINE,          DS_TRIAL_NULL_DRAWS,
-    DS_TRIAL_DELAY,    BASELINE,
-    DS_TRIAL_NO_BLEND, BASELINE,
-    DS_TRIAL_NO_VSYNC, BASELINE,
+    BASELINE, DS_TRIAL_TEXTURES, DS_TRIAL_FLAT_SHADER,
+    BASELINE, DS_TRIAL_SCISSOR, DS_TRIAL_CALLS_ONLY,
+    BASELINE, DS_TRIAL_NULL_DRAWS, DS_TRIAL_DELAY,
+    BASELINE, DS_TRIAL_NO_BLEND, DS_TRIAL_NO_VSYNC,
+    BASELINE,
 };
+/* clang-format on */
 
 #define BIT(name) (1U << DS_EXPERIMENT_##name)
 

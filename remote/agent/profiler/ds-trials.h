@@ -1,4 +1,4 @@
-/* Runs the trials of a diagnosis in short blocks, each between two of the unchanged program, and
+/* Runs the trials of a diagnosis in short blocks, in turn with the unchanged program, and
  * reports every round of them. The host draws the conclusions, and says when to stop. */
 #pragma once
 
