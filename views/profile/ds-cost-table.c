@@ -19,7 +19,7 @@ struct _DsCostTable {
   AdwBin parent_instance;
 
   GtkColumnView *view;
-  GtkColumnViewColumn *number_column, *draws_column, *cost_column;
+  GtkColumnViewColumn *number_column, *draws_column, *detail_column, *cost_column;
   GPtrArray *counter_columns;
   DsRowModel *model;
   GtkSingleSelection *selection;
@@ -201,6 +201,8 @@ ds_cost_table_sort(DsCostTable *self, guint position)
 
   guint index = get_index(column);
   gboolean descending = index == self->sort_column ? !self->descending : index >= DS_COST_MS;
+  /* GTK 4.8 would leave the old column its arrow. */
+  gtk_column_view_sort_by_column(self->view, NULL, GTK_SORT_ASCENDING);
   gtk_column_view_sort_by_column(self->view, column,
                                  descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
 }
@@ -222,14 +224,8 @@ add_column(DsCostTable *self, guint index, const char *title)
   gtk_column_view_column_set_resizable(column, TRUE);
   gtk_column_view_column_set_expand(column, is_text);
   if (is_text)
-    gtk_column_view_column_set_fixed_width(column, index == DS_COST_TITLE ? 190 : 230);
+    gtk_column_view_column_set_fixed_width(column, index == DS_COST_TITLE ? 215 : 205);
   gtk_column_view_append_column(self->view, column);
-
-  /* A column has no property for this. */
-  GtkWidget *heading =
-      gtk_widget_get_last_child(gtk_widget_get_first_child(GTK_WIDGET(self->view)));
-  if (!is_text && index != SHARE_COLUMN && heading && gtk_widget_get_first_child(heading))
-    gtk_widget_set_halign(gtk_widget_get_first_child(heading), GTK_ALIGN_END);
   return column;
 }
 
@@ -266,9 +262,14 @@ ds_cost_table_set_rows(DsCostTable *self, DsProfile *profile, DsCostGrouping gro
     show_rows(self, NULL);
     show_counter_columns(self, profile);
   }
+  gboolean has_details = FALSE;
   self->largest_share = 0;
-  for (guint i = 0; rows && i < rows->len; i++)
-    self->largest_share = fmax(self->largest_share, ((DsCostRow *)rows->pdata[i])->share);
+  for (guint i = 0; rows && i < rows->len; i++) {
+    const DsCostRow *row = rows->pdata[i];
+    self->largest_share = fmax(self->largest_share, row->share);
+    has_details |= *row->detail != '\0';
+  }
+  gtk_column_view_column_set_visible(self->detail_column, has_details);
   show_rows(self, rows);
   show_counter_columns(self, profile);
   gtk_column_view_column_set_visible(self->number_column, grouping <= DS_COSTS_BY_PASS);
@@ -347,7 +348,7 @@ ds_cost_table_init(DsCostTable *self)
   add_column(self, DS_COST_SPREAD, _("± ms"));
   add_column(self, SHARE_COLUMN, _("Share"));
   self->draws_column = add_column(self, DS_COST_DRAWS, _("Draws"));
-  add_column(self, DS_COST_DETAIL, _("Details"));
+  self->detail_column = add_column(self, DS_COST_DETAIL, _("Details"));
   add_column(self, DS_COST_PRIMITIVES, _("Primitives"));
   add_column(self, DS_COST_PIXELS_CHANGED, _("Pixels changed"));
 

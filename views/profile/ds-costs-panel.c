@@ -135,8 +135,7 @@ invite(DsCostsPanel *self)
   const char *title = ds_selection_get_capture(get_selection(self))
                           ? _("This Capture Was Not Profiled")
                           : _("No Profile");
-  const char *hint = is_live ? _("Profiling captures the next frame, then times its draws and "
-                                 "passes over the frames that follow.")
+  const char *hint = is_live ? _("Capture the next frame, and time its draws and passes.")
                              : _("Launch a program and profile a frame, or record one with "
                                  "“drawscope-cli record --frame N --profile”.");
 

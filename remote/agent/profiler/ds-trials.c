@@ -311,6 +311,12 @@ follow_host(double now)
       .id = id, .began = now, .settling_since = now, .holds_time = trials.holds_time};
 }
 
+bool
+ds_trials_is_changing(void)
+{
+  return trials.is_changed && schedule[trials.position] != BASELINE;
+}
+
 void
 ds_trials_end_frame(const DsSurface *surface, const DsTally *work, bool disturbed)
 {

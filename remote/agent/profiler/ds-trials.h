@@ -7,6 +7,10 @@
 
 extern const DsTopic ds_trials_topic;
 
+/* With the capture lock held: whether this frame runs a trial, so that its time is not the
+ * program's. */
+bool ds_trials_is_changing(void);
+
 /* With the capture lock held, once a frame has been reported. `disturbed` says that the agent held
  * it up. */
 void ds_trials_end_frame(const DsSurface *surface, const DsTally *work, bool disturbed);

@@ -41,7 +41,8 @@ class DiagnoseTest(recording.TestCase):
                              [(result["bottleneck"], result["rounds"])])
 
         primitives = self.counter(self.session, "primitives")
-        self.assertIn(0, primitives)
+        times = self.counter(self.session, "frame_time")
+        self.assertEqual({time for time, count in zip(times, primitives) if count == 0}, {None})
         later = self.folder / "later.drawscope"
         wait_for(lambda: cli("record", "-o", later, "--force", "--pid", program.pid, "--frames", 3,
                              status=None).returncode == 0)

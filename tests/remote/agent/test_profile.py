@@ -58,7 +58,7 @@ class OnLlvmpipe(Test):
         # The counters come from frame 5, which has the objects in another order.
         self.assertEqual([row["counters"]["primitives_submitted"] for row in draws],
                          [2, 2, 6, 8, 2, 4, None])
-        self.assertEqual([row["cost_frames"] for row in draws], [5, 2, 7, 7, 7, 7, 0])
+        self.assertEqual([row["cost_frames"] for row in draws], [4, 2, 7, 7, 7, 7, 0])
         self.assertIsNone(draws[-1]["cost_ms"])
         self.assertIn("1 event was in none", cli("profile", session.path).stdout)
 
