@@ -161,7 +161,7 @@ ds_plan_options_parse(DsPlanOptions *options, DsTargetPlan *plan, GError **error
   plan->watch = options->watch;
   plan->controls = options->conditions.controls;
   if (options->profile)
-    g_ptr_array_add(plan->controls, ds_profile_new_control(TRUE));
+    g_ptr_array_add(plan->controls, ds_profile_new_control("all"));
 
   request.count = (guint)burst;
   options->captures = g_array_new(FALSE, FALSE, sizeof request);

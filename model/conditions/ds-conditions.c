@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 struct _DsConditionHistory {
-  GPtrArray *reports; /* DsReport: both topics, oldest first */
+  GPtrArray *reports; /* DsReport: all those topics, oldest first */
 };
 
 static int
@@ -18,13 +18,15 @@ compare_ids(gconstpointer a, gconstpointer b)
 DsConditionHistory *
 ds_condition_history_read(DsSession *session, GError **error)
 {
-  g_autoptr(GPtrArray) reports =
-      ds_session_read_reports(session, 0, DS_TOPIC_EXPERIMENTS, 0, error);
-  GPtrArray *clock = reports ? ds_session_read_reports(session, 0, DS_TOPIC_TIME, 0, error) : NULL;
+  static const char *const topics[] = {DS_TOPIC_EXPERIMENTS, DS_TOPIC_TIME, "trials", "diagnosis"};
+  g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)ds_report_free);
 
-  if (clock == NULL)
-    return NULL;
-  g_ptr_array_extend_and_steal(reports, clock);
+  for (guint i = 0; i < G_N_ELEMENTS(topics); i++) {
+    GPtrArray *some = ds_session_read_reports(session, 0, topics[i], 0, error);
+    if (some == NULL)
+      return NULL;
+    g_ptr_array_extend_and_steal(reports, some);
+  }
   g_ptr_array_sort(reports, compare_ids);
 
   DsConditionHistory *self = g_new(DsConditionHistory, 1);
@@ -48,7 +50,12 @@ is_of_clock(const DsReport *report)
 static void
 apply(DsConditions *conditions, const DsReport *report)
 {
-  *(is_of_clock(report) ? &conditions->clock : &conditions->experiments) = report->record;
+  if (ds_value_has_string(report->record, "topic", "trials"))
+    conditions->diagnosing |= ds_value_get_int(report->record, "round", 0) == 0;
+  else if (ds_value_has_string(report->record, "topic", "diagnosis"))
+    conditions->diagnosing = FALSE;
+  else
+    *(is_of_clock(report) ? &conditions->clock : &conditions->experiments) = report->record;
   conditions->frame = MAX(report->frame, MAX(conditions->frame, 1));
   conditions->time = report->time;
 }
@@ -123,7 +130,10 @@ ds_conditions_summarize(const DsConditions *conditions)
   g_autoptr(GPtrArray) parts = g_ptr_array_new_null_terminated(0, g_free, TRUE);
   char *clock = ds_time_state_summarize(&time);
 
-  for (guint i = 0; i < ds_experiments_count(conditions->experiments); i++) {
+  if (conditions->diagnosing)
+    g_ptr_array_add(parts, g_strdup(_("Diagnosing")));
+  for (guint i = 0; !conditions->diagnosing && i < ds_experiments_count(conditions->experiments);
+       i++) {
     DsValue *entry = ds_experiments_get(conditions->experiments, i);
     g_ptr_array_add(parts, ds_experiment_describe(ds_value_get_string(entry, "id"),
                                                   ds_value_get_string(entry, "argument")));

@@ -14,6 +14,7 @@ typedef struct {
   double time;
   DsValue *experiments;
   DsValue *clock; /* for ds_time_state_parse() */
+  gboolean diagnosing;
 } DsConditions;
 
 /* Those of a whole session. Immutable, so it may be shared between threads. */

@@ -263,7 +263,7 @@ ds_frames_end(DsSurface *surface)
   DsTally work = collect_work(surface);
   bool captured = ds_capture_end_frame(surface);
   bool disturbed = ds_profiler_end_frame(surface) || captured || suspended;
-  report(surface, &work, disturbed, false);
+  report(surface, &work, disturbed || ds_trials_is_changing(), false);
   surface->has_events = false;
   if (context->surface == surface)
     context->events_elsewhere = ds_tally_events(&context->tally);

@@ -1,5 +1,5 @@
 # Tests that drive the window run alone: a starved X server can reorder what they see.
-foreach name : ['controls', 'editing', 'layout', 'recording', 'review', 'sessions']
+foreach name : ['controls', 'editing', 'layout', 'profiling', 'recording', 'review', 'sessions']
   test('workbench-' + name, test_python,
     args: [files('test_' + name + '.py'), '-v'],
     env: test_env,
