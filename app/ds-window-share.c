@@ -21,6 +21,7 @@ struct _Job {
   DsWithhold withhold;
   DsComparison *comparison;
   AdwToast *toast;
+  gboolean replaced; /* a merge gave a fuller copy of a run or a capture */
 };
 
 static void
@@ -66,6 +67,21 @@ run_in_thread(GTask *task, gpointer window, gpointer data, GCancellable *cancell
     g_task_return_error(task, error);
 }
 
+/* Panels keep what they have read, so they start again. */
+static void
+show_afresh(DsWindow *self, DsSession *session)
+{
+  DsCapture *shown = ds_selection_get_capture(self->selection);
+  const guint number = shown ? ds_capture_get_number(shown) : 0;
+
+  if (ds_selection_get_session(self->selection) != session)
+    return;
+  ds_selection_set_session(self->selection, NULL);
+  ds_selection_set_session(self->selection, session);
+  ds_window_select_capture(self, number);
+  ds_window_sync(self);
+}
+
 static void
 on_finished(GObject *object, GAsyncResult *result, gpointer data)
 {
@@ -81,6 +97,8 @@ on_finished(GObject *object, GAsyncResult *result, gpointer data)
       ds_panel_toast(GTK_WIDGET(self->pages), outcome);
     else
       ds_window_show_error(self, job->failure, error, NULL);
+    if (job->replaced)
+      show_afresh(self, DS_SESSION(job->database));
     ds_window_reread(self);
   }
   job_free(job);
@@ -117,14 +135,25 @@ suggest_name(const Job *job, const char *ending)
   return g_strdup_printf("%.*s%s", (int)(strlen(job->name) - suffix), job->name, ending);
 }
 
+static guint
+count_parts(const Job *job)
+{
+  g_autoptr(GPtrArray) runs = ds_session_list_runs(DS_SESSION(job->database), NULL);
+  g_autoptr(GPtrArray) captures = ds_session_list_captures(DS_SESSION(job->database), NULL);
+
+  return runs && captures ? runs->len + captures->len : 0;
+}
+
 static char *
 run_merge(Job *job, GError **error)
 {
   g_autoptr(DsDatabase) other = ds_database_open(job->path, error);
+  const guint before = count_parts(job);
   DsCopyTotals totals;
 
   if (!other || !ds_database_merge(job->database, other, &totals, NULL, error))
     return NULL;
+  job->replaced = before + totals.runs + totals.captures > count_parts(job);
   if (totals.runs + totals.captures + totals.notes == 0)
     return g_strdup(_("This session already has all that the other has"));
 

@@ -198,6 +198,22 @@ lacks_its_log(DsSql *sql)
                                       G_FILE_TEST_EXISTS);
 }
 
+/* A merge or a note that was cut off leaves a journal, which only a writer can undo. While its
+ * program is still at work, this just waits like any reader. */
+static void
+undo_unfinished_change(const char *path)
+{
+  g_autofree char *real = ds_resolve_links(path);
+  g_autofree char *journal = g_strconcat(real, "-journal", NULL);
+  DsSql sql;
+
+  if (!g_file_test(journal, G_FILE_TEST_EXISTS))
+    return;
+  ds_sql_open(&sql, path, SQLITE_OPEN_READWRITE, "");
+  ds_schema_identify(&sql);
+  ds_sql_close(&sql);
+}
+
 /* Only a recording that was cut off or copied needs more than the first way. */
 static int
 open_for_reading(DsSql *sql, const char *path)
@@ -251,6 +267,7 @@ ds_database_open_reader(DsDatabase *self, const char *path)
   g_stat(path, &status);
   self->device = status.st_dev;
   self->inode = status.st_ino;
+  undo_unfinished_change(path);
   self->format_version = open_for_reading(&self->sql, path);
   if (!self->sql.error && self->format_version < DS_FORMAT_VERSION)
     upgrade_a_copy(&self->sql, self->format_version);

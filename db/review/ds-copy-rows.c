@@ -205,7 +205,8 @@ bind_column(DsCopy *copy, const Table *table, Unit *unit, sqlite3_stmt *row, int
   DsHash hash;
 
   if (sqlite3_column_type(row, i) == SQLITE_NULL || (table->new_ids && g_str_equal(name, "id")) ||
-      (unit->images && g_str_has_prefix(name, "thumbnail"))) {
+      (unit->images && g_str_has_prefix(name, "thumbnail") &&
+       !g_hash_table_contains(unit->images, &(gint64){DS_THUMBNAIL_SERIAL}))) {
     sqlite3_bind_null(insertion, i + 1);
   } else if (g_str_equal(name, "run")) {
     sqlite3_bind_int64(insertion, i + 1, unit->run);

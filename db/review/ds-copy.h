@@ -6,6 +6,9 @@
 
 G_BEGIN_DECLS
 
+/* Stands among the serials of images for the capture's thumbnail. */
+#define DS_THUMBNAIL_SERIAL (-1)
+
 /* The caller fills in the first group, and holds a transaction on `to` and the lock of `from`.
  * Errors are left in the two connections. */
 typedef struct {

@@ -91,6 +91,11 @@ list_results(DsCapture *capture, DsWithhold withhold)
         (!(withhold & DS_WITHHOLD_TARGETS) && is_only_rendered(capture, resource)))
       g_hash_table_add(serials, g_memdup2(&resource->serial, sizeof resource->serial));
   }
+
+  DsImageRef final;
+  if (ds_capture_get_final_image(capture, &final) &&
+      g_hash_table_contains(serials, &final.resource))
+    g_hash_table_add(serials, g_memdup2(&(gint64){DS_THUMBNAIL_SERIAL}, sizeof(gint64)));
   return serials;
 }
 

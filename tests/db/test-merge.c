@@ -1,5 +1,6 @@
 /* Merging copies of sessions, whatever has been done to each. */
 #include <glib/gstdio.h>
+#include <sqlite3.h>
 
 #include "db/review/ds-database-review.h"
 #include "model/ds-report.h"
@@ -274,6 +275,29 @@ test_failure_changes_nothing(Fixture *fixture, gconstpointer data)
   assert_sound(fixture->database);
 }
 
+/* The copy is what a program leaves if it is killed in the middle of a large transaction. */
+static void
+test_interruption_is_undone(Fixture *fixture, gconstpointer data)
+{
+  g_autofree char *copy = make_path(fixture, "killed", 0);
+  g_autofree char *journal = g_strconcat(fixture->path, "-journal", NULL);
+  g_autofree char *copied_journal = g_strconcat(copy, "-journal", NULL);
+  sqlite3 *db = NULL;
+
+  fixture_add_capture(fixture, fixture_begin_run(fixture), 1, 3);
+  fixture_reopen(fixture, NULL);
+  sqlite3_open(fixture->path, &db);
+  g_assert_cmpint(sqlite3_exec(db, "BEGIN; DELETE FROM event", NULL, NULL, NULL), ==, SQLITE_OK);
+  g_assert_cmpint(sqlite3_db_cacheflush(db), ==, SQLITE_OK);
+  copy_file(journal, copied_journal);
+  copy_file(fixture->path, copy);
+  sqlite3_close(db);
+
+  fixture_use(fixture, ds_database_open(copy, NULL));
+  assert_sound(fixture->database);
+  g_assert_false(g_file_test(copied_journal, G_FILE_TEST_EXISTS));
+}
+
 static void
 test_whole_copy_replaces_extract(Fixture *fixture, gconstpointer data)
 {
@@ -330,6 +354,7 @@ main(int argc, char **argv)
   fixture_add_test("/merge/is-commutative-and-idempotent", test_laws);
   fixture_add_test("/merge/into-a-recording", test_into_a_recording);
   fixture_add_test("/merge/a-failure-changes-nothing", test_failure_changes_nothing);
+  fixture_add_test("/merge/an-interruption-is-undone", test_interruption_is_undone);
   fixture_add_test("/merge/a-whole-copy-replaces-an-extract", test_whole_copy_replaces_extract);
   fixture_add_test("/merge/knows-every-table", test_knows_every_table);
   return g_test_run();

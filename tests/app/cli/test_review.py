@@ -209,6 +209,8 @@ class Review(recording.TestCase):
             cli("check", self.other)
             self.assertEqual(query(*pixel, self.other), query(*pixel, self.session))
         self.assertEqual(query("events", self.other), query("events", self.session))
+        thumbnails = "SELECT thumbnail FROM capture"
+        self.assertEqual(sql(self.other, thumbnails), sql(self.session, thumbnails))
         self.assert_error(cli("image", self.other, "--event", self.draw, "--texture", 0, "-o",
                               self.folder / "x.png", status=2), "left out")
 
