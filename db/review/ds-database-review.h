@@ -42,7 +42,7 @@ gboolean ds_database_follow_copy(DsDatabase *self, const char *path, GError **er
 
 /* Whether merging and extracting carry a table; and, unless `column` is NULL, whether they know
  * what that BLOB column of it holds. */
-gboolean ds_database_can_copy(const char *table, const char *column);
+gboolean ds_database_can_copy(const char *name, const char *column);
 
 /* Such as "1 run, 2 captures and 5 changes to notes". */
 char *ds_copy_totals_describe(const DsCopyTotals *totals);

@@ -8,7 +8,7 @@ G_BEGIN_DECLS
 
 /* Capture 0 is the last; a session that has none gives a page about its run. `name` is the
  * session's. Blocks. */
-GBytes *ds_html_report_capture(DsSession *session, guint capture, const char *name,
+GBytes *ds_html_report_capture(DsSession *session, guint number, const char *name,
                                GCancellable *cancellable, GError **error);
 
 /* `names` are those of the two sessions. Blocks. */

@@ -93,7 +93,6 @@ take_notes(gpointer owner, gpointer data, gpointer result, const GError *error)
   DsReview *self = owner;
   Request *request = data;
   DsNotes *notes = result;
-  g_autoptr(DsNotes) old = NULL;
 
   if (!self->usual_author)
     self->usual_author = g_steal_pointer(&request->author);
@@ -105,10 +104,11 @@ take_notes(gpointer owner, gpointer data, gpointer result, const GError *error)
       self->notes->runs->len == notes->runs->len &&
       self->notes->captures->len == notes->captures->len)
     return;
-  if (notes) {
-    old = self->notes;
+
+  /* Views point into the old ones until they are told. */
+  g_autoptr(DsNotes) old = notes ? self->notes : NULL;
+  if (notes)
     self->notes = ds_notes_ref(notes);
-  }
   ds_review_emit_changed(self);
   g_signal_emit_by_name(self, "pointed");
 }
