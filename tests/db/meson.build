@@ -1,6 +1,6 @@
 db_fixture_dep = declare_dependency(
   link_with: static_library('db-fixture', 'fixture.c', 'records.c', dependencies: [db_dep, sqlite_dep]),
-  dependencies: db_dep,
+  dependencies: [db_dep, sqlite_dep],
 )
 
 foreach name : ['captures', 'counters', 'files', 'merge', 'notes']
