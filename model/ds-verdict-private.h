@@ -6,6 +6,7 @@
 
 /* In pipeline order. */
 typedef enum {
+  DS_CAUSE_SKIPPED,
   DS_CAUSE_GL_ERROR,
   DS_CAUSE_CONDITIONAL,
   DS_CAUSE_NO_VERTICES,

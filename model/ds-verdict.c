@@ -9,6 +9,7 @@ static const struct {
   const char *title;
   DsStage stage;
 } kinds[] = {
+    [DS_CAUSE_SKIPPED] = {"skipped", N_("Left out on purpose"), DS_STAGE_VERTEX_INPUT},
     [DS_CAUSE_GL_ERROR] = {"gl-error", N_("Rejected with a GL error"), DS_STAGE_VERTEX_INPUT},
     [DS_CAUSE_CONDITIONAL] = {"conditional", N_("Skipped by conditional rendering"),
                               DS_STAGE_RASTERIZER},
@@ -190,7 +191,11 @@ check_submission(DsInquiry *self)
 {
   const DsEvent *event = self->event;
 
-  if (event->error && event->pixels_changed <= 0)
+  if (ds_value_get_boolean(self->state, "skipped", FALSE))
+    ds_inquiry_add_cause(
+        self, DS_CAUSE_SKIPPED, TRUE, "%s",
+        _("A live edit, an experiment or showing part of the frame kept it from being drawn."));
+  else if (event->error && event->pixels_changed <= 0)
     ds_inquiry_add_cause(self, DS_CAUSE_GL_ERROR, TRUE, _("%s raised %s, so GL ignored it."),
                          event->call, event->error);
   else if (event->instances == 0)

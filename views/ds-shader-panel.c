@@ -8,8 +8,8 @@
 #include "model/ds-worker.h"
 #include "views/ds-inspector-util.h"
 #include "views/ds-source-view.h"
-#include "views/review/ds-source-notes.h"
 #include "views/edits/ds-shader-editor.h"
+#include "views/review/ds-source-notes.h"
 
 #define MAX_TABS 32
 
@@ -286,8 +286,8 @@ explain_editing(DsShaderPanel *self, int x, int y, gboolean keyboard, GtkTooltip
   const char *obstacle =
       ds_editor_get_obstacle(ds_editor_get(ds_panel_get_selection(DS_PANEL(self))));
 
-  gtk_tooltip_set_text(tooltip,
-                       obstacle != NULL ? obstacle : _("Edit in the Running Program (F2)"));
+  gtk_tooltip_set_text(tooltip, obstacle != NULL ? obstacle
+                                                 : _("Edit in the Running Program (Shift+Ctrl+E)"));
   return TRUE;
 }
 

@@ -11,9 +11,11 @@ RED, GREEN, BLUE, WHITE, BLACK = ([1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1], [0
 
 class EditingTest(ui.TestCase):
     def cells(self, capture):
-        """The three cells that the program paints red, green and blue, once a capture is on view."""
+        """The cells that the program paints red, green and blue, once a capture is on view."""
         self.workbench.wait_state("select-capture", capture)
         session, = self.folder.glob("data/drawscope/recordings/*/*.drawscope")
+        self.workbench.wait(lambda: sum(item["complete"] for item in
+                                        support.query("info", session)["captures"]) >= capture)
         return [support.query("pixel", session, "--capture", capture, "--event", "last",
                               "--at", f"{16 * cell + 8},8")["value"][:3] for cell in range(3)]
 
@@ -65,12 +67,14 @@ class EditingTest(ui.TestCase):
         workbench.activate("override-state")
         dialog = workbench.window("Override State")
         workbench.find("Depth Test", "switch", dialog).activate()
+        workbench.wait(lambda: workbench.find("Apply", "button", dialog).has("sensitive"))
         workbench.dismiss(dialog, "Apply")
         workbench.wait_state("select-capture", 9)
 
         workbench.show_panel("edits")
         edits = workbench.panel("Edits")
-        for text in ("Fragment shader edited", "tint = 1, 1, 1, 1", "Draw hidden", "depth_test = on"):
+        for text in ("Fragment shader edited", "tint = 1, 1, 1, 1", "Draw hidden",
+                     "depth_test = on"):
             workbench.find(text, "label", edits)
         workbench.find("Revert", "button", edits).activate()
         self.assertEqual(self.cells(10), [RED, WHITE, BLACK])

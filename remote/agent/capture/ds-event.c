@@ -2,6 +2,7 @@
 
 #include "remote/agent/capture/ds-guard.h"
 #include "remote/agent/capture/ds-store.h"
+#include "remote/agent/ds-hooks.h"
 #include "remote/agent/edits/ds-edits.h"
 #include "remote/agent/gl/ds-enums.h"
 #include "remote/agent/queries/ds-queries.h"
@@ -381,6 +382,8 @@ take_snapshot(Event *event, const DsCall *call, DsLevel level, bool in_range)
   if (!in_range && !event->reason)
     event->reason = N_("The event is outside the range that was captured.");
   ds_state_write(snapshot, call);
+  if (ds_hooks_skip_event())
+    ds_tree_bool(&snapshot->state, "skipped", true);
   if (snapshot->role == DS_ROLE_PRESENT)
     verify_presented(event);
 

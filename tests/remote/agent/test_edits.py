@@ -33,11 +33,12 @@ class Editing(Test):
         self.file.write_text(source)
         return ["--edit-shader", f"{event}:{stage}={self.file}"]
 
-    def edit(self, *options, revert=True, status=0):
+    def edit(self, *options, revert=True, status=0, pictures_differ=False):
         session = self.record_only(self.program, "--edit-frame", 2, "--frame", "4,5,6", *options,
                                    *(["--revert-frame", 6] if revert else []), env=self.api,
                                    status=status)
-        results = ("fed ", *(() if revert or status else ("image ", "cells ")))
+        pictures_differ |= not revert and not status
+        results = ("fed ", "image ", "cells ") if pictures_differ else "fed "
         self.assertEqual([line for line in session.report if not line.startswith(results)],
                          [line for line in self.plain.report if not line.startswith(results)])
         return session
@@ -97,6 +98,14 @@ class Shaders(Editing):
         self.assertIn(f"{self.file}:{line}: error: ", session.result.stderr)
         self.assertIn(f"does not {step}", session.result.stderr.splitlines()[-1])
         self.assertFrames(session, {2: tinted(2)})
+
+    def test_an_experiment_runs_on_top_of_an_edit(self):
+        self.choose("edit_uniforms")
+        session = self.edit(*self.shader("vertex", ("position.xy", "position.xy * 0.5")),
+                            "--edit-constant", "3:turn=0,0,0,0", "--experiment", "flat-shader",
+                            pictures_differ=True)
+        self.assertEqual([[draw["pixels_changed"] for draw in session.capture(frame).draws]
+                          for frame in (3, 5)], [[64, 0, 64], [256, 256, 256]])
 
     def test_block_bindings_follow(self):
         self.choose("edit_block", "es3.2")
@@ -167,6 +176,11 @@ class Overrides(Editing):
         self.choose("edit_changing", "es2.0")
         session = self.edit("--hide-draw", 4, revert=False)
         self.assertFrames(session, {2: [0, 1, 3], 3: [1, 3], 4: [0, 1, 3], 5: [0, 1, 3]})
+        verdict = cli("why", session.path, "--capture", 2, "--event", 4, status=None)
+        self.assertIn("A live edit", verdict.stdout)
+        difference = query("diff", f"{session.path}:1", f"{session.path}:2", status=1)
+        self.assertEqual([(item["b"], [change["path"] for change in item["differences"]])
+                          for item in difference["changed"]], [(4, ["skipped"])])
 
     def test_a_hidden_draw_is_found_in_streamed_geometry(self):
         self.choose("edit_changing", argument="streamed")
