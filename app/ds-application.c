@@ -35,7 +35,7 @@ static const struct {
     {"win.copy-reference", {"<Control><Shift>c"}},
     {"win.diagnose", {"<Control>d"}},
     {"win.first-difference", {"F4"}},
-    {"win.edit-shader", {"F2"}},
+    {"win.edit-shader", {"<Control><Shift>e"}},
     {"win.hide-draw", {"<Control>h"}},
     {"win.launch", {"<Control>l"}},
     {"win.mode::dashboard", {"<Alt>1"}},

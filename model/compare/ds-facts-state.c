@@ -331,8 +331,9 @@ gather_labels(DsFacts *self, const DsEvent *event)
 void
 ds_facts_gather_event(DsFacts *self, DsValue *state)
 {
-  static const char *const gathered_elsewhere[] = {
-      "constants", "framebuffer", "images", "program", "shaders", "textures", "vertex_input", NULL};
+  static const char *const gathered_elsewhere[] = {"constants", "framebuffer",  "images",
+                                                   "program",   "shaders",      "skipped",
+                                                   "textures",  "vertex_input", NULL};
   const DsEvent *event = self->current->event;
   const guint activity = find_activity(event, state);
 
@@ -342,6 +343,9 @@ ds_facts_gather_event(DsFacts *self, DsValue *state)
 
   self->current->incomplete = !self->current->has_state;
   gather_labels(self, event);
+  if (self->current->has_state)
+    ds_facts_add_text(self, ds_facts_section(self, "skipped", DS_DIFFERENCE_STATE),
+                      ds_value_get_boolean(state, "skipped", FALSE) ? "true" : "false");
   gather_shaders(self, ds_value_lookup(state, "shaders"));
   gather_constants(self, ds_value_lookup(state, "constants"));
   ds_facts_gather_textures(self, state);

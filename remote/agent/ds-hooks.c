@@ -27,7 +27,7 @@ static struct {
   Taken taken;
   DsCall call;
   DsArg args[DS_MAX_PARAMS];
-  bool discarding, had_scissor, had_discard;
+  bool skipping, discarding, had_scissor, had_discard;
   GLint scissor[4];
 } event;
 
@@ -121,6 +121,12 @@ ds_hooked_repeat(const DsHooked *hooked)
   return true;
 }
 
+bool
+ds_hooks_skip_event(void)
+{
+  return event.skipping;
+}
+
 DsArg *
 ds_hooked_arg(const DsHooked *hooked, const char *name)
 {
@@ -212,6 +218,7 @@ end_event(void)
   }
   if (event.discarding)
     end_discarding();
+  event.skipping = false;
   run_after(&event.taken);
   ds_capture_unlock();
 }
@@ -229,6 +236,7 @@ take_event(const DsHooked *hooked, DsProc proc)
   own->args = event.args;
 
   run_before(&event.taken);
+  event.skipping = own->skip;
   event.discarding = own->skip && (role == DS_ROLE_CALL_LIST || role == DS_ROLE_PIXELS);
   self.skips_vertices = own->skip && role == DS_ROLE_BEGIN && HAS(COMPATIBILITY);
   if (event.discarding)

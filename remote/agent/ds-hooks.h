@@ -76,6 +76,9 @@ void ds_hook_set_now(DsHookSlot slot, const DsDrawHook *hook);
  * capture sees it. False for glBegin and display lists, which cannot be repeated. */
 bool ds_hooked_repeat(const DsHooked *hooked);
 
+/* With the capture lock held: whether the event in progress is being skipped. */
+bool ds_hooks_skip_event(void);
+
 /* The argument that the registry calls `name`, to be changed; NULL if there is none. */
 DsArg *ds_hooked_arg(const DsHooked *hooked, const char *name);
 
