@@ -278,7 +278,9 @@ take_results(DsLiveTarget *self, const Process *process, gint64 now)
     note_cut(priv, status->run);
 
   /* One process of a launch may be gone before it is reached, and the others still matter. */
-  if (status->error && !status->run &&
+  gboolean unreachable = status->can_be_lost && status->error &&
+                         status->error->domain != DS_ERROR && !priv->stop_asked;
+  if (status->error && !status->run && !unreachable &&
       !g_error_matches(status->error, DS_ERROR, DS_ERROR_REFUSED) &&
       !g_error_matches(status->error, DS_ERROR, DS_ERROR_FAILED)) {
     if (!g_error_matches(status->error, G_IO_ERROR, G_IO_ERROR_CANCELLED) || !priv->stop_asked)

@@ -67,7 +67,7 @@ class Server:
         config.write_text("\n".join([
             *settings, *sftp, f"ListenAddress 127.0.0.1:{port}", "PidFile none", "StrictModes no",
             "PermitRootLogin yes", "PasswordAuthentication no", "KbdInteractiveAuthentication no",
-            "LogLevel DEBUG1", ""]))
+            "KexAlgorithms curve25519-sha256", "LogLevel DEBUG1", ""]))
         self.process = subprocess.Popen(["/usr/sbin/sshd", "-D", "-f", config, "-E", self.log])
         network.wait_for_port(port, self.process)
 

@@ -4,8 +4,10 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/ds-error.h"
+#include "remote/host/machine/ds-handshake.h"
 
+#define OPEN_ATTEMPTS 5
+#define OPEN_PAUSE_MS 100
 #define READ_SIZE 32768
 #define MAX_ANSWER ((gsize)16 << 20)
 #define UPLOAD_PIECE ((gsize)128 << 10) /* each is acknowledged, so that slow is not stalled */
@@ -76,8 +78,8 @@ ds_script_run(DsScript *self, GError **error, const char *format, ...)
   return exchange(self, text->str, text->len, error);
 }
 
-DsScript *
-ds_script_open(DsShell *shell, int timeout, GCancellable *cancellable, GError **error)
+static DsScript *
+open_once(DsShell *shell, int timeout, GCancellable *cancellable, GError **error)
 {
   g_autoptr(DsScript) self = g_new0(DsScript, 1);
   g_autofree char *uuid = g_uuid_string_random();
@@ -92,6 +94,26 @@ ds_script_open(DsShell *shell, int timeout, GCancellable *cancellable, GError **
   /* This also discards whatever the user's start-up files print. */
   g_autoptr(GString) greeting = ds_script_run(self, error, "unset CDPATH");
   return greeting ? g_steal_pointer(&self) : NULL;
+}
+
+/* A server that limits sessions takes a moment to see that the last one has ended. */
+DsScript *
+ds_script_open(DsShell *shell, int timeout, GCancellable *cancellable, GError **error)
+{
+  for (int attempt = 1;; attempt++) {
+    g_autoptr(GError) cause = NULL;
+    DsScript *self = open_once(shell, timeout, cancellable, &cause);
+    if (self)
+      return self;
+    if (attempt == OPEN_ATTEMPTS ||
+        !(g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CONNECTION_REFUSED) ||
+          g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED))) {
+      g_propagate_error(error, g_steal_pointer(&cause));
+      return NULL;
+    }
+    if (!ds_pause(OPEN_PAUSE_MS, cancellable, error))
+      return NULL;
+  }
 }
 
 /* The shell reads the whole of the braces before it runs any, and never reads again: so what is

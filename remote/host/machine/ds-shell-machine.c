@@ -128,6 +128,8 @@ probe(DsShellMachine *self, const DsRegistryEntry *entry, int timeout, GCancella
     g_autoptr(GSocketConnection) stream = open_route(self, route, entry, cancellable, &cause);
     DsProgram *program =
         stream ? ds_agent_probe_entry(stream, entry, timeout, cancellable, &cause) : NULL;
+    if (stream && g_error_matches(cause, DS_ERROR, DS_ERROR_REFUSED))
+      cause->code = DS_ERROR_NOT_FOUND; /* another process has taken the port */
     if (program) {
       g_atomic_int_set(&self->route, route);
       return program;
@@ -226,18 +228,23 @@ static DsProgram *
 probe_or_mourn(Way *way, GCancellable *cancellable, GError **error)
 {
   DsShellMachine *self = way->machine;
-  g_autoptr(DsScript) witness = ds_script_open(self->shell, get_timeout(self), cancellable, error);
-  g_autoptr(GError) cause = NULL;
-  if (!witness)
-    return NULL;
+  g_autoptr(DsScript) witness = NULL;
 
-  DsProgram *program = probe(self, &way->entry, get_timeout(self), cancellable, &cause);
-  if (program)
-    return program;
-  if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT)) {
-    g_propagate_prefixed_error(error, g_steal_pointer(&cause),
-                               _("The agent in process %d did not answer: "), way->entry.pid);
-    return NULL;
+  for (;;) {
+    g_autoptr(GError) cause = NULL;
+    DsProgram *program = probe(self, &way->entry, get_timeout(self), cancellable, &cause);
+    if (program)
+      return program;
+    if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT) ||
+        g_error_matches(cause, DS_ERROR, DS_ERROR_REFUSED)) {
+      g_propagate_error(error, g_steal_pointer(&cause));
+      return NULL;
+    }
+    if (witness)
+      break;
+    witness = ds_script_open(self->shell, get_timeout(self), cancellable, error);
+    if (!witness)
+      return NULL;
   }
   g_autoptr(GString) alive = ds_script_run(
       witness, error, "grep -q /libdrawscope-agent /proc/%d/maps && echo yes", way->entry.pid);

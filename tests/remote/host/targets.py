@@ -108,6 +108,8 @@ class TestCase(recording.TestCase):
 
     def stored(self, sql):
         """One value from the session as it is being recorded, or None."""
+        if not os.path.exists(f"{self.session}-wal"):
+            return None
         try:
             with closing(sqlite3.connect(self.session.as_uri() + "?mode=ro", uri=True)) as db:
                 return (db.execute(sql).fetchone() or [None])[0]
