@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/connect/ds-dialog-prompter.h"
 #include "app/connect/ds-machines.h"
 #include "app/connect/ds-place-list.h"
 #include "app/connect/ds-program-list.h"
@@ -13,6 +14,9 @@
 
 /* Only this machine is asked unbidden: elsewhere it could mean a port scan or a login. */
 #define POLL_SECONDS 2
+
+/* An agent may be a moment late in noticing that its host has detached. */
+#define POLLS_AFTER_DETACH 4
 
 struct _DsConnectDialog {
   AdwWindow parent_instance;
@@ -31,7 +35,7 @@ struct _DsConnectDialog {
   DsWorker *lister;
   GHashTable *machines; /* those that are logged in to, by address */
   DsMachine *machine;   /* whose programs are on view */
-  guint poll_source;
+  guint poll_source, polls_due;
   gboolean wants_focus; /* the user has asked for the list, and is not just passing by */
 };
 
@@ -151,6 +155,8 @@ show_programs(gpointer owner, gpointer request, gpointer result, const GError *e
     gtk_stack_set_visible_child_name(self->stack, "list");
   else
     show_no_programs(self, address->transport);
+  if (ds_program_list_get_program(self->programs) != NULL)
+    self->polls_due = 0;
   if (self->wants_focus && ds_program_list_focus(self->programs))
     self->wants_focus = FALSE;
   sync_actions(self);
@@ -217,13 +223,17 @@ refresh(DsConnectDialog *self)
 }
 
 static gboolean
-poll_this_machine(gpointer data)
+poll_programs(gpointer data)
 {
   DsConnectDialog *self = data;
 
-  if (ds_place_list_get_selected(self->places)->transport == DS_TRANSPORT_LOCAL &&
-      !ds_worker_is_busy(self->lister))
+  if (ds_worker_is_busy(self->lister))
+    return G_SOURCE_CONTINUE;
+  if (ds_place_list_get_selected(self->places)->transport == DS_TRANSPORT_LOCAL)
     request_listing(self, "local");
+  else if (self->polls_due > 0 && self->machine != NULL)
+    request_listing(self, ds_machine_get_address(self->machine)->text);
+  self->polls_due -= self->polls_due > 0;
   return G_SOURCE_CONTINUE;
 }
 
@@ -352,6 +362,7 @@ static void
 on_attached_changed(DsConnectDialog *self, const char *action, gboolean attached)
 {
   gtk_widget_set_visible(self->detach, attached);
+  self->polls_due = attached ? 0 : POLLS_AFTER_DETACH;
   if (!attached && self->machine != NULL)
     on_refresh(self);
 }
@@ -426,7 +437,8 @@ static void
 ds_connect_dialog_init(DsConnectDialog *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  ds_drop_focus_on_close(GTK_WINDOW(self));
   self->machines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
   self->lister = ds_worker_new(list_programs, show_programs, self, listing_free, NULL);
-  self->poll_source = g_timeout_add_seconds(POLL_SECONDS, poll_this_machine, self);
+  self->poll_source = g_timeout_add_seconds(POLL_SECONDS, poll_programs, self);
 }

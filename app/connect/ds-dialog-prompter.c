@@ -80,6 +80,18 @@ on_gone(Inquiry *inquiry)
   settle(inquiry, NULL);
 }
 
+static void
+drop_focus(GtkWindow *window)
+{
+  gtk_window_set_focus(window, NULL);
+}
+
+void
+ds_drop_focus_on_close(GtkWindow *window)
+{
+  g_signal_connect(window, "unmap", G_CALLBACK(drop_focus), NULL);
+}
+
 /* The main window, or the last of the dialogs that are stacked on it. */
 static GtkWindow *
 find_parent(void)
@@ -108,7 +120,7 @@ create_fields(Inquiry *inquiry)
                                       TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
     GtkWidget *scroller = g_object_new(
         GTK_TYPE_SCROLLED_WINDOW, "child", details, "hscrollbar-policy", GTK_POLICY_NEVER,
-        "propagate-natural-height", TRUE, "max-content-height", 240, "width-request", 480, NULL);
+        "propagate-natural-height", TRUE, "max-content-height", 240, "width-request", 560, NULL);
 
     gtk_widget_add_css_class(scroller, "program-output");
     gtk_box_append(box, scroller);
@@ -157,6 +169,9 @@ show_question(gpointer data)
   g_object_set_data_full(G_OBJECT(dialog), "parent", g_object_ref(parent), g_object_unref);
   g_object_connect(dialog, "swapped-signal::response", on_response, inquiry,
                    "swapped-signal::destroy", on_gone, inquiry, NULL);
+  g_signal_connect_object(parent, "unrealize", G_CALLBACK(gtk_window_destroy), dialog,
+                          G_CONNECT_SWAPPED);
+  ds_drop_focus_on_close(inquiry->dialog);
   gtk_window_present(inquiry->dialog);
   if (inquiry->entry != NULL)
     gtk_widget_grab_focus(GTK_WIDGET(inquiry->entry));

@@ -110,8 +110,11 @@ class Device(contextlib.ExitStack):
             return answer.read()[4:]
 
     def settings(self):
-        return {path.name: path.read_text().removesuffix("\n")
-                for path in (self.data / "settings").iterdir()}
+        found = {}
+        for path in (self.data / "settings").iterdir():
+            with contextlib.suppress(FileNotFoundError):  # It has just been deleted.
+                found[path.name] = path.read_text().removesuffix("\n")
+        return found
 
     def pid_of(self, package):
         return int(self.run(f"pidof {package}").strip() or 0)

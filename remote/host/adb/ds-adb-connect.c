@@ -21,6 +21,7 @@ G_DECLARE_FINAL_TYPE(DsAdbShell, ds_adb_shell, DS, ADB_SHELL, GObject)
 struct _DsAdbShell {
   GObject parent;
   char *serial;
+  int timeout;
   gboolean has_shell_protocol;
 };
 
@@ -39,7 +40,7 @@ open_command(DsShell *shell, const char *command, GCancellable *cancellable, GEr
   g_autofree char *service = g_strconcat("exec:", script, NULL);
 
   if (!self->has_shell_protocol)
-    return ds_adb_open_socket(self->serial, service, cancellable, error);
+    return ds_adb_open_socket(self->serial, service, self->timeout, cancellable, error);
   GSocketConnection *started = ds_adb_command_start(self->serial, script, cancellable, error);
   return started ? ds_adb_command_to_stream(started, error) : NULL;
 }
@@ -52,7 +53,8 @@ open_port(DsShell *shell, const char *host, int port, GCancellable *cancellable,
       g_str_equal(host, "127.0.0.1")
           ? g_strdup_printf("tcp:%d", port)
           : g_strdup_printf(strchr(host, ':') ? "tcp:[%s]:%d" : "tcp:%s:%d", host, port);
-  return ds_adb_open_socket(DS_ADB_SHELL(shell)->serial, service, cancellable, error);
+  return ds_adb_open_socket(DS_ADB_SHELL(shell)->serial, service, DS_ADB_SHELL(shell)->timeout,
+                            cancellable, error);
 }
 
 static gboolean
@@ -135,6 +137,7 @@ ds_adb_connect(const DsAddress *address, const DsConnectOptions *options, GCance
     return NULL;
   g_autoptr(DsAdbShell) shell = g_object_new(DS_TYPE_ADB_SHELL, NULL);
   shell->has_shell_protocol = strstr(features, "shell_v2") != NULL;
+  shell->timeout = options->timeout;
   shell->serial = g_strdup(device->serial);
   return ds_shell_machine_new(DS_SHELL(shell), &exact, options);
 }

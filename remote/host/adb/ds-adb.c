@@ -236,18 +236,27 @@ request(GSocketConnection *connection, const char *service, GIOErrorEnum refusal
   return FALSE;
 }
 
-GSocketConnection *
-ds_adb_open(const char *serial, const char *service, GCancellable *cancellable, GError **error)
+static GSocketConnection *
+open_service(const char *serial, const char *service, int timeout, GCancellable *cancellable,
+             GError **error)
 {
   g_autoptr(GSocketConnection) connection = connect_to_server(cancellable, error);
   g_autofree char *transport = serial ? g_strconcat("host:transport:", serial, NULL) : NULL;
 
+  if (connection)
+    g_socket_set_timeout(g_socket_connection_get_socket(connection), (guint)timeout);
   if (!connection ||
       (transport &&
        !request(connection, transport, G_IO_ERROR_HOST_UNREACHABLE, cancellable, error)) ||
       !request(connection, service, G_IO_ERROR_CONNECTION_REFUSED, cancellable, error))
     return NULL;
   return g_steal_pointer(&connection);
+}
+
+GSocketConnection *
+ds_adb_open(const char *serial, const char *service, GCancellable *cancellable, GError **error)
+{
+  return open_service(serial, service, DS_ADB_TIMEOUT_SECONDS, cancellable, error);
 }
 
 char *
@@ -258,11 +267,11 @@ ds_adb_query(const char *service, GCancellable *cancellable, GError **error)
 }
 
 GSocketConnection *
-ds_adb_open_socket(const char *serial, const char *service, GCancellable *cancellable,
+ds_adb_open_socket(const char *serial, const char *service, int timeout, GCancellable *cancellable,
                    GError **error)
 {
   g_autoptr(GError) cause = NULL;
-  GSocketConnection *connection = ds_adb_open(serial, service, cancellable, &cause);
+  GSocketConnection *connection = open_service(serial, service, timeout, cancellable, &cause);
 
   if (connection) {
     g_socket_set_timeout(g_socket_connection_get_socket(connection), 0);

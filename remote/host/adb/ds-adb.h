@@ -17,9 +17,9 @@ gboolean ds_adb_is_installed(void);
 GSocketConnection *ds_adb_open(const char *serial, const char *service, GCancellable *cancellable,
                                GError **error);
 
-/* The same with no timeout, for a service such as "tcp:7876". DS_ERROR_NOT_FOUND means that the
- * device is there, and nothing listens. */
-GSocketConnection *ds_adb_open_socket(const char *serial, const char *service,
+/* The same for a service such as "tcp:7876". `timeout`, in seconds, is only for opening it.
+ * DS_ERROR_NOT_FOUND means that the device is there, and nothing listens. */
+GSocketConnection *ds_adb_open_socket(const char *serial, const char *service, int timeout,
                                       GCancellable *cancellable, GError **error);
 
 /* The answer of a service of the server, such as "host:devices-l". */

@@ -15,6 +15,7 @@
 /* Looking costs the device a little, so it is rare while frames are being measured. */
 #define QUICK_LOOK (100 * G_TIME_SPAN_MILLISECOND)
 #define SLOW_LOOK (3 * G_TIME_SPAN_SECOND)
+#define STOP_TIMEOUT (15 * G_TIME_SPAN_SECOND)
 #define START_TIMEOUT (10 * G_TIME_SPAN_SECOND) /* for the app's process to appear */
 
 #define DS_TYPE_ANDROID_LAUNCH (ds_android_launch_get_type())
@@ -28,6 +29,8 @@ struct _DsAndroidLaunch {
   DsLogcat *logcat;
   GThread *thread;
   GCancellable *stop;
+  GCancellable *give_up; /* for what changes the device, and for cleaning up */
+  gint64 stopped;
   gboolean had_links;
 
   GMutex lock;
@@ -63,7 +66,7 @@ start_app(DsAndroidLaunch *self, GError **error)
   /* Some versions of `am` report an error and exit with 0. */
   g_autofree char *quoted = g_shell_quote(component);
   g_autofree char *output =
-      ds_adb_run(serial, NULL, error,
+      ds_adb_run(serial, self->give_up, error,
                  "said=$(am start -n %s%s 2>&1) && ! echo \"$said\" | grep -q ^Error || {\n"
                  "  echo \"$said\" >&2; exit 1; }",
                  quoted, self->arguments);
@@ -140,7 +143,7 @@ run_launch(gpointer data)
   g_autoptr(GError) failure = NULL;
   g_autoptr(GError) unrestored = NULL;
   DsAndroidLayer *layer = ds_android_layer_install(
-      serial, self->package, (const char *const *)self->environment, self->stop, &failure);
+      serial, self->package, (const char *const *)self->environment, self->give_up, &failure);
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GPtrArray) strangers =
       layer ? ds_android_find_programs(self->device, seen, self->stop, &failure) : NULL;
@@ -151,10 +154,10 @@ run_launch(gpointer data)
     g_mutex_unlock(&self->lock);
     look_out(self, seen);
     if (!self->leave_running)
-      g_free(ds_adb_run(serial, NULL, NULL, "am force-stop %s", self->package));
+      g_free(ds_adb_run(serial, self->give_up, NULL, "am force-stop %s", self->package));
   }
   if (layer)
-    ds_android_layer_remove(layer, &unrestored);
+    ds_android_layer_remove(layer, self->give_up, &unrestored);
 
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
   if (!self->failure)
@@ -206,11 +209,14 @@ finish(DsLiveTarget *target, DsProgramFate fate)
   g_mutex_lock(&self->lock);
   if (!g_cancellable_is_cancelled(self->stop)) {
     self->leave_running = fate == DS_PROGRAM_LEAVE;
+    self->stopped = g_get_monotonic_time();
     g_cancellable_cancel(self->stop);
     g_cond_signal(&self->wake);
   }
   gboolean done = self->done;
   g_mutex_unlock(&self->lock);
+  if (g_get_monotonic_time() - self->stopped > STOP_TIMEOUT)
+    g_cancellable_cancel(self->give_up);
   if (!ds_logcat_finish(self->logcat) || !done)
     return FALSE;
 
@@ -218,10 +224,13 @@ finish(DsLiveTarget *target, DsProgramFate fate)
   if (unstored)
     g_signal_emit_by_name(self, "output", STDERR_FILENO, unstored);
   if (self->unrestored)
-    ds_live_target_notify(target,
-                          _("The layer settings of %s could not be restored (%s); the next "
-                            "connection will do it"),
-                          ds_android_get_serial(self->device), self->unrestored->message);
+    ds_live_target_notify(
+        target,
+        _("The layer settings of %s could not be restored (%s); the device or the "
+          "next connection will do it"),
+        ds_android_get_serial(self->device),
+        g_cancellable_is_cancelled(self->give_up) ? _("it has stopped answering")
+                                                  : self->unrestored->message);
   return TRUE;
 }
 
@@ -250,6 +259,7 @@ ds_android_launch_finalize(GObject *object)
   g_cond_clear(&self->wake);
   g_mutex_clear(&self->lock);
   g_object_unref(self->stop);
+  g_object_unref(self->give_up);
   g_object_unref(self->device);
   g_strfreev(self->environment);
   g_free(self->package);
@@ -276,6 +286,7 @@ ds_android_launch_init(DsAndroidLaunch *self)
   g_mutex_init(&self->lock);
   g_cond_init(&self->wake);
   self->stop = g_cancellable_new();
+  self->give_up = g_cancellable_new();
   self->newcomers = g_ptr_array_new_with_free_func((GDestroyNotify)ds_program_free);
 }
 

@@ -276,26 +276,27 @@ ds_android_layer_install(const char *serial, const char *package, const char *co
       check_package(self, cancellable, error) ? ask_abi(self, cancellable, error) : NULL;
   g_autoptr(GBytes) layer = abi ? load_layer(abi, error) : NULL;
 
-  /* A change that was given up half way could land after the keeper has undone it. */
   if (layer && start_keeper(self, cancellable, error) &&
-      choose_settings(self, cancellable, error) && write_undo(self, NULL, error) &&
-      copy_files(self, layer, environment, NULL, error) && apply_settings(self, NULL, error))
+      choose_settings(self, cancellable, error) && write_undo(self, cancellable, error) &&
+      copy_files(self, layer, environment, cancellable, error) &&
+      apply_settings(self, cancellable, error))
     return self;
-  ds_android_layer_remove(self, NULL);
+  ds_android_layer_remove(self, cancellable, NULL);
   return NULL;
 }
 
 gboolean
-ds_android_layer_remove(DsAndroidLayer *self, GError **error)
+ds_android_layer_remove(DsAndroidLayer *self, GCancellable *cancellable, GError **error)
 {
-  g_autofree char *output = self->keeper && ds_adb_command_write(self->keeper, "\n", 1, NULL, NULL)
-                                ? ds_adb_command_finish(self->keeper, NULL, NULL)
-                                : NULL;
+  g_autofree char *output =
+      self->keeper && ds_adb_command_write(self->keeper, "\n", 1, cancellable, NULL)
+          ? ds_adb_command_finish(self->keeper, cancellable, NULL)
+          : NULL;
   gboolean restored = output || !self->keeper;
 
   g_clear_object(&self->keeper);
   if (!restored)
-    restored = ds_android_layer_recover(self->serial, NULL, error);
+    restored = ds_android_layer_recover(self->serial, cancellable, error);
   for (int i = 0; i < N_SETTINGS; i++) {
     g_free(self->old[i]);
     g_free(self->wanted[i]);

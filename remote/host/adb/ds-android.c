@@ -27,8 +27,8 @@ static GSocketConnection *
 open_port(DsMachine *machine, int port, GCancellable *cancellable, GError **error)
 {
   g_autofree char *service = g_strdup_printf("localabstract:" DS_ANDROID_SOCKET "%d", port);
-  return ds_adb_open_socket(ds_android_get_serial(DS_ANDROID(machine)), service, cancellable,
-                            error);
+  return ds_adb_open_socket(ds_android_get_serial(DS_ANDROID(machine)), service,
+                            ds_machine_get_options(machine)->timeout, cancellable, error);
 }
 
 DsPorts

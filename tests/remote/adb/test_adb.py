@@ -166,7 +166,7 @@ class AndroidTest(TestCase):
         self.assertEqual(phone.settings(), {**OTHERS, "gpu_debug_app": "com.example.since"})
 
     def test_a_pulled_cable_is_survived_and_a_crash_is_named(self):
-        host = self.start_recording(phone, "--", *APP)
+        host = self.start_recording(phone, "--reconnect", "600", "--", *APP)
         phone.disconnect()
         wait_for(self.is_restored, "the settings to be restored")
         phone.connect()
