@@ -1,5 +1,6 @@
 #include "model/codec/ds-blob.h"
 
+#include <stdatomic.h>
 #include <string.h>
 #include <zstd.h>
 
@@ -60,11 +61,25 @@ ds_blob_parse(const void *payload, size_t size, DsBlob *blob)
   return blob->size <= DS_BLOB_MAX_SIZE;
 }
 
+/* Making a context costs more than expanding a small blob, so one is kept for the next call. */
+static bool
+expand(const DsBlob *blob, void *out)
+{
+  static ZSTD_DCtx *_Atomic spare;
+  ZSTD_DCtx *context = atomic_exchange(&spare, NULL);
+
+  if (!context && !(context = ZSTD_createDCtx()))
+    return false;
+  size_t size = ZSTD_decompressDCtx(context, out, blob->size, blob->data, blob->data_size);
+  ZSTD_freeDCtx(atomic_exchange(&spare, context));
+  return size == blob->size;
+}
+
 bool
 ds_blob_decode(const DsBlob *blob, void *out)
 {
   if (blob->encoding == DS_BLOB_ZSTD) {
-    if (ZSTD_decompress(out, blob->size, blob->data, blob->data_size) != blob->size)
+    if (!expand(blob, out))
       return false;
   } else if (blob->encoding != DS_BLOB_RAW || blob->data_size != blob->size) {
     return false;

@@ -1,6 +1,8 @@
 /* Stores paths and facts, each once. */
 #include "model/compare/ds-facts.h"
 
+#include "model/compare/ds-state-queue.h"
+
 guint64
 ds_digest_text(guint64 digest, const char *text)
 {
@@ -215,6 +217,7 @@ static gboolean
 read_side(DsFacts *self, DsSide side, GCancellable *cancellable, GError **error)
 {
   DsCapture *capture = self->captures[side];
+  g_autoptr(DsStateQueue) states = ds_state_queue_new(capture);
 
   self->side = side;
   self->n_events[side] = ds_capture_get_n_events(capture);
@@ -224,7 +227,7 @@ read_side(DsFacts *self, DsSide side, GCancellable *cancellable, GError **error)
   for (guint i = 0; i < self->n_events[side]; i++) {
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return FALSE;
-    g_autoptr(DsValue) state = ds_capture_read_state(capture, i + 1, error);
+    DsValue *state = ds_state_queue_take(states, error);
     if (!state)
       return FALSE;
 

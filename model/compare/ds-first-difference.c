@@ -81,7 +81,7 @@ ds_first_difference_find(DsComparison *comparison, GCancellable *cancellable, GE
                        g_dngettext(GETTEXT_PACKAGE, "The output of %u event was not read back.",
                                    "The outputs of %u events were not read back.", n_unread),
                        n_unread)
-                 : g_strdup(_("Every event leaves the same pixels in both frames."));
+                 : g_strdup(_("Every event writes the same pixels in both frames."));
   }
   return g_steal_pointer(&self);
 }

@@ -10,6 +10,7 @@
 typedef struct {
   DsCapture *capture;
   DsPlaneView view;
+  DsMoment start;
   DsTileDecoder decoder;
   const DsTileRow *rows;
   guint n_rows;
@@ -28,20 +29,25 @@ write_free(Write *write)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Write, write_free)
 
+/* An event that moved is judged once both sides have made it, along with those that it passed. */
 static Write *
-write_new(DsCapture *capture, const DsEvent *event, const DsOutput *output, guint layer)
+write_new(DsComparison *comparison, const DsComparisonRow *row, DsSide side, const DsOutput *output,
+          guint layer)
 {
+  DsCapture *capture = ds_comparison_get_capture(comparison, side);
+  const guint event = row->events[side];
   g_autoptr(Write) write = g_new0(Write, 1);
-  DsImageRef ref = ds_output_get_image(output, event->number);
+  DsImageRef ref = ds_output_get_image(output, MAX(event, row->reached[side]));
 
   ref.layer += layer;
   if (!ds_plane_view_init(&write->view, capture, &ref, NULL) || write->view.undefined)
     return NULL;
 
   const DsTileHistory *history = write->view.history;
-  const guint first = ds_tile_history_count_rows(history, DS_MOMENT(event->number, FALSE));
+  const guint first = ds_tile_history_count_rows(history, DS_MOMENT(event, FALSE));
   write->capture = capture;
-  write->n_rows = ds_tile_history_count_rows(history, DS_MOMENT(event->number, TRUE)) - first;
+  write->start = DS_MOMENT(event, FALSE);
+  write->n_rows = ds_tile_history_count_rows(history, DS_MOMENT(event, TRUE)) - first;
   write->rows = write->n_rows ? &g_array_index(history->rows, DsTileRow, first) : NULL;
   write->pixel_size = ds_pixel_format_size(&write->view.plane->format);
   return g_steal_pointer(&write);
@@ -52,7 +58,7 @@ write_read_tile(Write *write, guint tile)
 {
   const DsTileHistory *history = write->view.history;
   const DsTileVersion after = ds_tile_history_find(history, tile, write->view.moment);
-  const DsTileVersion before = ds_tile_history_find(history, tile, write->view.moment & ~1ULL);
+  const DsTileVersion before = ds_tile_history_find(history, tile, write->start);
   const gsize stride = DS_TILE_SIDE * write->pixel_size;
 
   write->known_before =
@@ -72,6 +78,8 @@ write_changed(const Write *write, gsize pixel)
 static gboolean
 are_stored_alike(const Write *a, const Write *b)
 {
+  if (a->view.moment > a->start + 1 || b->view.moment > b->start + 1)
+    return FALSE;
   for (guint i = 0; a->n_rows == b->n_rows && i < a->n_rows; i++)
     if (memcmp(&a->rows[i].pack, &b->rows[i].pack, sizeof(DsHash)) != 0 ||
         memcmp(a->rows[i].tiles, b->rows[i].tiles, sizeof a->rows[i].tiles) != 0)
@@ -159,12 +167,8 @@ images_differ(DsComparison *comparison, const DsComparisonRow *row, DsSide side,
       MIN(output->layers, resource ? ds_resource_get_n_layers(resource, output->level) : 1);
 
   for (guint layer = 0; layer < CLAMP(n_layers, 1, DS_IMAGE_MAX_SIDE); layer++) {
-    g_autoptr(Write) a =
-        write_new(capture, ds_comparison_get_event(comparison, row, side), output, layer);
-    g_autoptr(Write) b =
-        other ? write_new(ds_comparison_get_capture(comparison, DS_SIDE_B),
-                          ds_comparison_get_event(comparison, row, DS_SIDE_B), other, layer)
-              : NULL;
+    g_autoptr(Write) a = write_new(comparison, row, side, output, layer);
+    g_autoptr(Write) b = other ? write_new(comparison, row, DS_SIDE_B, other, layer) : NULL;
 
     if (a && (b || !other) &&
         writes_differ(a, b, ds_comparison_get_tolerance(comparison)->pixel, result)) {
@@ -221,6 +225,10 @@ ds_outputs_differ(DsComparison *comparison, const DsComparisonRow *row, DsFirstD
   const DsEvent *a = ds_comparison_get_event(comparison, row, DS_SIDE_A);
   const DsEvent *b = ds_comparison_get_event(comparison, row, DS_SIDE_B);
 
+  if (row->match == DS_MATCH_MOVED && row->n_differences == 0 &&
+      (row->reached[DS_SIDE_A] < row->events[DS_SIDE_A] ||
+       row->reached[DS_SIDE_B] < row->events[DS_SIDE_B]))
+    return FALSE;
   for (guint i = 0; a && i < a->n_outputs; i++) {
     const DsOutput *output = &a->outputs[i];
     const DsOutput *other = b ? ds_event_find_output(b, output->name) : NULL;

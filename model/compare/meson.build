@@ -17,4 +17,5 @@ model_sources += files(
   'ds-output-difference.c',
   'ds-run-comparison.c',
   'ds-sequence.c',
+  'ds-state-queue.c',
 )
