@@ -7,7 +7,7 @@
 #include "model/compare/ds-output-difference.h"
 #include "model/ds-draw-facts.h"
 
-#define MAX_NAMED 5
+#define MAX_NAMED 4
 
 const char *
 ds_cause_get_id(DsCause cause)

@@ -216,20 +216,19 @@ ds_comparison_get_counts(DsComparison *self)
 char *
 ds_comparison_summarize(DsComparison *self)
 {
-  const guint *counts = self->counts.events;
+  const char *const words[DS_N_MATCHES] = {_("same"), _("changed"), _("added"), _("removed"),
+                                           _("moved")};
   GString *text = g_string_new(NULL);
 
-  g_string_append_printf(text, _("%u same"), counts[DS_MATCH_SAME]);
-  if (counts[DS_MATCH_CHANGED])
-    g_string_append_printf(text, _(", %u changed"), counts[DS_MATCH_CHANGED]);
-  if (self->counts.only_common)
-    g_string_append_printf(text, _(" (%u only in common ways)"), self->counts.only_common);
-  if (counts[DS_MATCH_ADDED])
-    g_string_append_printf(text, _(", %u added"), counts[DS_MATCH_ADDED]);
-  if (counts[DS_MATCH_REMOVED])
-    g_string_append_printf(text, _(", %u removed"), counts[DS_MATCH_REMOVED]);
-  if (counts[DS_MATCH_MOVED])
-    g_string_append_printf(text, _(", %u moved"), counts[DS_MATCH_MOVED]);
+  for (DsMatch match = 0; match < DS_N_MATCHES; match++) {
+    if (self->counts.events[match] > 0)
+      g_string_append_printf(text, "%s%u %s", text->len ? ", " : "", self->counts.events[match],
+                             words[match]);
+    if (match == DS_MATCH_CHANGED && self->counts.only_common > 0)
+      g_string_append_printf(text, _(" (%u only in common ways)"), self->counts.only_common);
+  }
+  if (text->len == 0)
+    g_string_append(text, _("no events"));
   return g_string_free(text, FALSE);
 }
 

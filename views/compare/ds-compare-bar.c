@@ -13,6 +13,7 @@ struct _DsCompareBar {
   DsMatchStrip *strip;
   GtkRange *slider;
   GtkLabel *position;
+  GtkWidget *scrubber;
 
   GPtrArray *choices; /* as the lists have them, after their entry for nothing */
   guint n_blank;
@@ -80,6 +81,7 @@ show_position(DsCompareBar *self, DsComparer *comparer)
   gtk_range_set_value(self->slider, row ? row->index : 0);
   gtk_widget_set_sensitive(GTK_WIDGET(self->slider), row != NULL);
   gtk_label_set_text(self->position, text);
+  gtk_widget_set_visible(self->scrubber, row || ds_comparer_is_busy(comparer));
 }
 
 static void
@@ -145,6 +147,7 @@ ds_compare_bar_class_init(DsCompareBarClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsCompareBar, strip);
   gtk_widget_class_bind_template_child(widget_class, DsCompareBar, slider);
   gtk_widget_class_bind_template_child(widget_class, DsCompareBar, position);
+  gtk_widget_class_bind_template_child(widget_class, DsCompareBar, scrubber);
   gtk_widget_class_bind_template_callback(widget_class, on_choice_changed);
   gtk_widget_class_bind_template_callback(widget_class, on_slider_moved);
 }

@@ -104,7 +104,7 @@ create_side(void)
 
   gtk_widget_add_css_class(number, "dim-label");
   gtk_widget_add_css_class(number, "numeric");
-  g_object_set(name, "hexpand", TRUE, "max-width-chars", 1, NULL);
+  g_object_set(name, "hexpand", TRUE, "width-chars", 4, "max-width-chars", 4, NULL);
   gtk_box_append(GTK_BOX(box), number);
   gtk_box_append(GTK_BOX(box), GTK_WIDGET(name));
   return box;

@@ -11,6 +11,7 @@
 #include "views/ds-table.h"
 
 #define CHART_COLUMNS 600
+#define NAME_WIDTH 24
 #define N_TABLE_FIGURES 3
 
 static const guint32 side_colors[2] = {0x3584e4, 0xe66100};
@@ -184,7 +185,9 @@ fill_cell(gpointer owner, GString *text, guint row, guint column, gboolean exact
   const DsCounterChange *change = &g_array_index(self->runs->counters, DsCounterChange, row);
 
   if (column == 0) {
-    g_string_append(text, change->counter.name);
+    const int length = (int)g_utf8_strlen(change->counter.name, -1);
+    g_string_append_printf(text, "%s%*s", change->counter.name,
+                           exact ? 0 : MAX(NAME_WIDTH - length, 0), "");
     return;
   }
 
@@ -201,9 +204,10 @@ static void
 set_runs(DsCompareRunsPanel *self, DsRunComparison *runs)
 {
   const DsTableColumn columns[1 + 3 * N_TABLE_FIGURES] = {
-      {_("Counter"), 24}, {_("Median A"), 8}, {_("Median B"), 8}, {_("Change"), 8},
-      {_("p95 A"), 8},    {_("p95 B"), 8},    {_("Change"), 8},   {_("p99 A"), 8},
-      {_("p99 B"), 8},    {_("Change"), 8},
+      {_("Counter"), NAME_WIDTH}, {_("Median A"), 8}, {_("Median B"), 8},
+      {_("Change"), 8},           {_("p95 A"), 8},    {_("p95 B"), 8},
+      {_("Change"), 8},           {_("p99 A"), 8},    {_("p99 B"), 8},
+      {_("Change"), 8},
   };
   g_autoptr(DsRunComparison) old = self->runs;
 

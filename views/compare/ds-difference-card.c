@@ -90,6 +90,7 @@ new_value(DsComparison *comparison, const DsDifference *difference, DsSide side)
 
     ds_matrix_grid_set(DS_MATRIX_GRID(grid), columns, operand->rows, operand->numbers + first,
                        difference->sides[1 - side].numbers + first);
+    g_object_set(grid, "hexpand", TRUE, "halign", GTK_ALIGN_FILL, NULL);
     gtk_box_append(GTK_BOX(box), grid);
     return box;
   }
