@@ -104,7 +104,7 @@ find_tainted_output(const DsFirstDifference *self, DsComparison *comparison)
       ds_capture_read_state(ds_comparison_get_capture(comparison, DS_SIDE_A), a->number, NULL);
 
   for (guint i = 0; self->has_pixel && a->kind != DS_EVENT_CLEAR && i < a->n_outputs; i++) {
-    const DsOutput *first = &a->outputs[i], *second = ds_event_find_output(b, first->name);
+    const DsOutput *first = &a->outputs[i], *second = ds_event_find_same_output(b, a, i);
 
     if (!second || (first->aspect == DS_ASPECT_COLOR &&
                     (g_strcmp0(first->name, self->output) != 0 || replaces_color(state, first))))

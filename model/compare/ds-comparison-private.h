@@ -25,6 +25,9 @@ void ds_comparison_fold(DsComparison *self);
 guint64 ds_comparison_find_counterpart(DsComparison *self, DsSide side, guint64 serial);
 gboolean ds_comparison_targets_correspond(DsComparison *self, guint64 a, guint64 b);
 
+/* The output of `other` that is to it what output `index` is to `event`, or NULL. Several may have
+ * one name, as the levels of a mipmap do. */
+const DsOutput *ds_event_find_same_output(const DsEvent *other, const DsEvent *event, guint index);
 /* The input of `event` that is used as `input` is in another, or NULL. */
 const DsInput *ds_event_find_same_input(const DsEvent *event, const DsInput *input);
 /* Such as "textures[u_albedo].pixels", with `member` at the end. */

@@ -56,6 +56,20 @@ get_pair_key(guint64 a, guint64 b)
   return ds_digest_mix(ds_digest_mix(0, a), b);
 }
 
+const DsOutput *
+ds_event_find_same_output(const DsEvent *other, const DsEvent *event, guint index)
+{
+  const char *name = event->outputs[index].name;
+  guint n_earlier = 0;
+
+  for (guint i = 0; i < index; i++)
+    n_earlier += g_strcmp0(event->outputs[i].name, name) == 0;
+  for (guint i = 0; other && i < other->n_outputs; i++)
+    if (g_strcmp0(other->outputs[i].name, name) == 0 && n_earlier-- == 0)
+      return &other->outputs[i];
+  return NULL;
+}
+
 static void
 note_targets(DsComparison *self, const DsComparisonRow *row)
 {
@@ -63,7 +77,7 @@ note_targets(DsComparison *self, const DsComparisonRow *row)
   const DsEvent *b = ds_comparison_get_event(self, row, DS_SIDE_B);
 
   for (guint i = 0; a && b && a->kind != DS_EVENT_UPLOAD && i < a->n_outputs; i++) {
-    const DsOutput *first = &a->outputs[i], *second = ds_event_find_output(b, first->name);
+    const DsOutput *first = &a->outputs[i], *second = ds_event_find_same_output(b, a, i);
 
     if (second && first->written && second->written) {
       insert_once(self->counterparts[DS_SIDE_A], first->resource, second->resource);

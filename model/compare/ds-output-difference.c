@@ -1,7 +1,7 @@
 /* Compares what two events wrote, decoding only tiles that they changed and stored differently. */
 #include "model/compare/ds-output-difference.h"
 
-#include "model/compare/ds-facts.h"
+#include "model/compare/ds-comparison-private.h"
 #include "model/compare/ds-image-difference.h"
 #include "model/ds-pixel-history.h"
 #include "model/ds-plane.h"
@@ -231,14 +231,14 @@ ds_outputs_differ(DsComparison *comparison, const DsComparisonRow *row, DsFirstD
     return FALSE;
   for (guint i = 0; a && i < a->n_outputs; i++) {
     const DsOutput *output = &a->outputs[i];
-    const DsOutput *other = b ? ds_event_find_output(b, output->name) : NULL;
+    const DsOutput *other = ds_event_find_same_output(b, a, i);
 
     if ((output->written || (other && other->written)) &&
         images_differ(comparison, row, DS_SIDE_A, output, other, result))
       return TRUE;
   }
   for (guint i = 0; b && i < b->n_outputs; i++)
-    if (b->outputs[i].written && !(a && ds_event_find_output(a, b->outputs[i].name)) &&
+    if (b->outputs[i].written && !ds_event_find_same_output(a, b, i) &&
         images_differ(comparison, row, DS_SIDE_B, &b->outputs[i], NULL, result))
       return TRUE;
   return (writes_buffers(a) || writes_buffers(b)) && buffers_differ(comparison, row, result);

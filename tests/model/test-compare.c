@@ -56,6 +56,39 @@ test_equal_inputs_point_at_the_device(Fixture *fixture, gconstpointer data)
   g_assert_cmpint(find_cause(fixture, "!A binary", 0), ==, DS_CAUSE_UNRECORDED);
 }
 
+/* A dispatch with the middle two of four bytes bound. */
+static DsCapture *
+dispatch_scene(Fixture *fixture, const char *before, const char *after)
+{
+  scene_begin(fixture);
+  const char *data = scene_blob(before, 4), *data_after = scene_blob(after, 4);
+  scene_event("dispatch",
+              "'buffers':[{'resource':'#1','role':'storage','written':true}],'state':{'storage':["
+              "{'name':'Sums','offset':1,'size':2,'data':'%s','data_offset':0,'data_after':'%s'}]}",
+              data, data_after);
+  return scene_finish();
+}
+
+static void
+test_the_bound_part_of_a_buffer_is_input_and_output(Fixture *fixture, gconstpointer data)
+{
+  static const struct {
+    const char *before, *after;
+    DsCause cause;
+  } cases[] = {{"XbcX", "XdeX", DS_CAUSE_NONE},
+               {"abXd", "adXd", DS_CAUSE_INPUTS},
+               {"abcd", "adXd", DS_CAUSE_DEVICE}};
+  g_autoptr(DsCapture) a = dispatch_scene(fixture, "abcd", "aded");
+
+  for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(DsCapture) b = dispatch_scene(fixture, cases[i].before, cases[i].after);
+    g_autoptr(DsComparison) comparison = ds_comparison_new(a, b, NULL, NULL, NULL);
+    g_autoptr(DsFirstDifference) first = ds_first_difference_find(comparison, NULL, NULL);
+
+    g_assert_cmpint(first->cause, ==, cases[i].cause);
+  }
+}
+
 static DsImage *
 make_image(guint width, guint height, const DsPixelFormat *format, const void *pixel)
 {
@@ -172,6 +205,8 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   fixture_add_test("/compare/equal-inputs-point-at-the-device",
                    test_equal_inputs_point_at_the_device);
+  fixture_add_test("/compare/the-bound-part-of-a-buffer-is-input-and-output",
+                   test_the_bound_part_of_a_buffer_is_input_and_output);
   g_test_add_func("/compare/pixels-are-counted-with-their-psnr",
                   test_pixels_are_counted_with_their_psnr);
   g_test_add_func("/compare/sizes-and-formats-may-differ", test_sizes_and_formats_may_differ);

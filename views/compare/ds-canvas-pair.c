@@ -123,7 +123,9 @@ paint_wipe(DsCanvasPair *self, GtkSnapshot *snapshot)
   }
   gtk_snapshot_append_color(snapshot, &shadow, &GRAPHENE_RECT_INIT(x - 2, 0, 4, size.height));
   gtk_snapshot_append_color(snapshot, &white, &GRAPHENE_RECT_INIT(x - 1, 0, 2, size.height));
-  gtk_snapshot_push_rounded_clip(snapshot, gsk_rounded_rect_init_from_rect(&rounded, &grip, 4));
+  gsk_rounded_rect_init_from_rect(&rounded, &grip, 4);
+  gtk_snapshot_append_outset_shadow(snapshot, &rounded, &shadow, 0, 0, 1, 0);
+  gtk_snapshot_push_rounded_clip(snapshot, &rounded);
   gtk_snapshot_append_color(snapshot, &white, &grip);
   gtk_snapshot_pop(snapshot);
 }

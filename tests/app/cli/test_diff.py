@@ -61,6 +61,22 @@ class DiffTest(support.TestCase):
         result = self.diff(3, 4)
         self.assertEqual((result["added"], result["removed"], result["moved"]), ([], [8], []))
 
+    def test_an_edited_shader_that_drops_its_inputs_is_a_change(self):
+        draws = [LEFT, LEFT._replace(y=0.5), MIDDLE, MIDDLE._replace(y=0.5)]
+        self.record(frame(*draws, RIGHT), frame(*(draw._replace(shader=4) for draw in draws), RIGHT))
+        result = self.diff()
+        self.assertEqual((result["added"], result["removed"]), ([], []))
+        self.assertEqual([(pair["a"], pair["b"]) for pair in result["changed"]],
+                         [(event, event) for event in range(2, 6)])
+        self.assertIn({"path": "uniforms.tint", "kind": "constant", "a": [1], "b": None,
+                       "common": True}, result["changed"][0]["differences"])
+
+    def test_the_levels_of_a_mipmap_are_compared_one_by_one(self):
+        session = self.folder / "mipmaps.drawscope"
+        support.cli("record", "-o", session, "--frame", 2, "--", support.PROGRAMS / "gl-cases",
+                    "generated_mipmap", env={"DRAWSCOPE_RUNTIME_DIR": str(self.folder / "registry")})
+        self.assertIsNone(support.query("diff", session, session)["first_difference"])
+
     def test_names_units_and_offsets_are_no_difference_across_sessions(self):
         first = self.record(frame(LEFT, MIDDLE, RIGHT), name="first:1")
         second = self.record(frame(LEFT), frame(LEFT, MIDDLE, RIGHT, objects=1))

@@ -11,7 +11,7 @@
  *   present */
 #include "tests/programs/harness/harness.h"
 
-#define N_SHADERS 4
+#define N_SHADERS 5
 #define N_MESHES 8
 #define N_TEXTURES 7
 #define MESH_FLOATS 12
@@ -21,6 +21,7 @@ typedef struct {
   int unit, first_vertex;
 } Set;
 
+/* The last shader reads no texture and no tint. */
 static void
 make_programs(Set *set)
 {
@@ -33,8 +34,8 @@ make_programs(Set *set)
     set->programs[i] = program_new(
         "in vec4 position; uniform vec2 place; uniform float camera;\n"
         "void main() { gl_Position = vec4(position.xy + place + vec2(camera, 0.0), 0.0, 1.0); }\n",
-        fragment);
-    glUniform1i(uniform("picture"), set->unit);
+        i < N_SHADERS - 1 ? fragment : "OUT(vec4) void main() { color = vec4(1.0); }\n");
+    glUniform1i(glGetUniformLocation(set->programs[i], "picture"), set->unit);
   }
   set->copier =
       program_new("void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? "
@@ -86,13 +87,14 @@ make_set(int number)
 static void
 draw(const Set *set, float camera, const float *numbers)
 {
+  const GLuint program = set->programs[(int)numbers[0]];
   const int mesh = (int)numbers[1];
 
-  glUseProgram(set->programs[(int)numbers[0]]);
+  glUseProgram(program);
   glBindTexture(GL_TEXTURE_2D, set->textures[(int)numbers[2]]);
   glUniform1f(uniform("camera"), camera);
   glUniform2f(uniform("place"), numbers[3], numbers[4]);
-  glUniform1f(uniform("tint"), numbers[5]);
+  glUniform1f(glGetUniformLocation(program, "tint"), numbers[5]);
   (numbers[6] > 0 ? glEnable : glDisable)(GL_BLEND);
   glDrawArrays(GL_TRIANGLES, set->first_vertex + mesh * MESH_FLOATS / 2, mesh % 2 ? 6 : 3);
 }
