@@ -1,6 +1,4 @@
 /* The result of `drawscope-cli diff` as JSON. */
-#include <math.h>
-
 #include "app/cli/ds-cli-diff.h"
 
 static const char *const side_names[2] = {"a", "b"};
@@ -163,15 +161,6 @@ add_first(JsonBuilder *json, const DsFirstDifference *first)
 }
 
 static void
-add_figure(JsonBuilder *json, const char *name, double value)
-{
-  if (isnan(value))
-    ds_json_null(json, name);
-  else
-    ds_json_double(json, name, value);
-}
-
-static void
 add_counters(JsonBuilder *json, const DsDiff *self)
 {
   ds_json_begin_array(json, "counters");
@@ -185,7 +174,7 @@ add_counters(JsonBuilder *json, const DsDiff *self)
       ds_json_begin_object(json, side_names[side]);
       ds_json_int(json, "frames", (gint64)change->frames[side]);
       for (DsFigure figure = 0; figure < DS_N_FIGURES; figure++)
-        add_figure(json, ds_figure_get_id(figure), change->figures[side][figure]);
+        ds_json_figure(json, ds_figure_get_id(figure), change->figures[side][figure]);
       json_builder_end_object(json);
     }
     json_builder_end_object(json);
@@ -200,7 +189,7 @@ add_counters(JsonBuilder *json, const DsDiff *self)
     ds_json_string(json, "id", budget->id);
     ds_json_string(json, "figure", ds_figure_get_id(budget->figure));
     for (DsSide side = DS_SIDE_A; side <= DS_SIDE_B; side++)
-      add_figure(json, side_names[side], budget->change->figures[side][budget->figure]);
+      ds_json_figure(json, side_names[side], budget->change->figures[side][budget->figure]);
     ds_json_double(json, "limit", budget->limit);
     ds_json_boolean(json, "exceeded", budget->exceeded);
     json_builder_end_object(json);

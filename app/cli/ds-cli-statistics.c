@@ -84,15 +84,6 @@ open_span(Reading *self, DsCli *cli, gboolean takes_counters, GError **error)
 }
 
 static void
-add_figure(JsonBuilder *json, const char *name, double value)
-{
-  if (isnan(value))
-    ds_json_null(json, name);
-  else
-    ds_json_double(json, name, value);
-}
-
-static void
 add_cell(DsTable *table, double value, const char *unit)
 {
   g_autofree char *text = ds_series_format(value, unit);
@@ -115,10 +106,10 @@ add_statistics(JsonBuilder *json, DsTable *table, const DsCounterInfo *counter,
   ds_table_add(table, "%s", counter->id);
   ds_table_add(table, "%" G_GSIZE_FORMAT, summary->count);
   for (gsize i = 0; i < G_N_ELEMENTS(figures); i++) {
-    add_figure(json, names[i], figures[i]);
+    ds_json_figure(json, names[i], figures[i]);
     add_cell(table, figures[i], counter->unit);
   }
-  add_figure(json, "highest_percent", summary->highest_percent);
+  ds_json_figure(json, "highest_percent", summary->highest_percent);
   if (!isnan(statistics->rate)) {
     ds_json_double(json, "fps", statistics->rate);
     ds_json_double(json, "low_fps", statistics->low_rate);
@@ -190,8 +181,8 @@ ds_cli_batches(DsCli *cli, GError **error)
     ds_json_begin_object(json, NULL);
     ds_json_string(json, "id", total->counter.id);
     ds_json_string(json, "name", total->counter.name);
-    add_figure(json, "draws", draws);
-    add_figure(json, "per_frame", draws / (double)total->summary.count);
+    ds_json_figure(json, "draws", draws);
+    ds_json_figure(json, "per_frame", draws / (double)total->summary.count);
     json_builder_end_object(json);
     ds_table_add(table, "%s", total->counter.name);
     add_cell(table, draws, "");

@@ -148,7 +148,7 @@ measure_cost(const Aligner *self, guint a, guint b)
 
   for (DsFactRole role = 0; role < DS_ROLE_STATE; role++) {
     if (unequal[role] > 0)
-      cost += weights[role] * (both[role] + unequal[role]) / (2 * both[role]);
+      cost += weights[role] * (both[role] + unequal[role]) / (2 * MAX(both[role], 1));
     else if (lone[role] > 0 && first->has_state && second->has_state)
       /* An edit to a shader takes with it the inputs that it no longer uses. */
       cost += weights[role] / (unequal[DS_ROLE_SHADER] && role > DS_ROLE_SHADER ? 10 : 2);

@@ -72,7 +72,8 @@ static gboolean
 write_changed(const Write *write, gsize pixel)
 {
   const gsize at = pixel * write->pixel_size;
-  return !write->known_before || memcmp(write->before + at, write->after + at, write->pixel_size);
+  return !write->known_before ||
+         memcmp(write->before + at, write->after + at, write->pixel_size) != 0;
 }
 
 static gboolean

@@ -63,7 +63,8 @@ class DiffTest(support.TestCase):
 
     def test_an_edited_shader_that_drops_its_inputs_is_a_change(self):
         draws = [LEFT, LEFT._replace(y=0.5), MIDDLE, MIDDLE._replace(y=0.5)]
-        self.record(frame(*draws, RIGHT), frame(*(draw._replace(shader=4) for draw in draws), RIGHT))
+        self.record(frame(*draws, RIGHT),
+                    frame(*(draw._replace(shader=4) for draw in draws), RIGHT))
         result = self.diff()
         self.assertEqual((result["added"], result["removed"]), ([], []))
         self.assertEqual([(pair["a"], pair["b"]) for pair in result["changed"]],
@@ -74,7 +75,8 @@ class DiffTest(support.TestCase):
     def test_the_levels_of_a_mipmap_are_compared_one_by_one(self):
         session = self.folder / "mipmaps.drawscope"
         support.cli("record", "-o", session, "--frame", 2, "--", support.PROGRAMS / "gl-cases",
-                    "generated_mipmap", env={"DRAWSCOPE_RUNTIME_DIR": str(self.folder / "registry")})
+                    "generated_mipmap",
+                    env={"DRAWSCOPE_RUNTIME_DIR": str(self.folder / "registry")})
         self.assertIsNone(support.query("diff", session, session)["first_difference"])
 
     def test_names_units_and_offsets_are_no_difference_across_sessions(self):
@@ -96,7 +98,8 @@ class DiffTest(support.TestCase):
 
         result = self.diff()
         self.assertEqual(result["changed"], [{"a": 5, "b": 5, "differences": [
-            {"path": "uniforms.tint", "kind": "constant", "a": [1], "b": [0.25], "common": False}]}])
+            {"path": "uniforms.tint", "kind": "constant", "a": [1], "b": [0.25],
+             "common": False}]}])
         self.assertEqual([result["first_difference"][key] for key in ("a", "cause", "output")],
                          [5, "inputs", "color0"])
         self.assertEqual(result["first_difference"]["differing_pixels"],
@@ -119,7 +122,8 @@ class DiffTest(support.TestCase):
         self.record(frame(MIDDLE, LEFT, RIGHT, cover), frame(MIDDLE, RIGHT, cover),
                     frame(LEFT, RIGHT, cover, MIDDLE), frame("upload 1 0.25", MIDDLE),
                     frame("upload 1 0.75", MIDDLE))
-        causes = [(found["a"], found["b"], found["cause"]) for pair in [(1, 2), (2, 1), (1, 3), (4, 5)]
+        causes = [(found["a"], found["b"], found["cause"])
+                  for pair in [(1, 2), (2, 1), (1, 3), (4, 5)]
                   for found in [self.diff(*pair)["first_difference"]]]
         self.assertEqual(causes, [(3, None, "removed"), (None, 3, "added"), (2, 5, "moved"),
                                   (2, 2, "upload")])
@@ -137,8 +141,8 @@ class DiffTest(support.TestCase):
         image = self.diff(1, 2, "--heat-map", heat_map)["image"]
         count, psnr = image["differing_pixels"], image["psnr"]
         with Image.open(heat_map) as picture:
-            self.assertEqual(sum(red != blue for red, _, blue, _ in picture.convert("RGBA").getdata()),
-                             count)
+            marked = sum(red != blue for red, _, blue in picture.convert("RGB").getdata())
+        self.assertEqual(marked, count)
         for options, failed in [
                 ("", ["events", "pixels"]),
                 ("--tolerance 3/255", ["events"]),
@@ -175,7 +179,8 @@ class DiffTest(support.TestCase):
         session = self.record(frame(LEFT))
         for arguments, words in [
                 ([f"{session}:7"], "7"), ([f"{session}:0"], "FILE:K"), (["absent"], "absent"),
-                ([session, "--tolerance", "1/0"], "--tolerance"), ([session, "--only", "x"], "--only"),
+                ([session, "--tolerance", "1/0"], "--tolerance"),
+                ([session, "--only", "x"], "--only"),
                 ([session, "--budget", "draw_calls"], "not a budget"),
                 ([session, "--budget", "draw_calls:p42=1"], ":p95"),
                 ([session, "--budget", "unheard_of=1"], "not measured"),
@@ -190,8 +195,8 @@ class DiffTest(support.TestCase):
     def test_two_runs_with_a_fixed_step_are_the_same(self):
         sessions = [self.folder / f"{name}.drawscope" for name in ("a", "b")]
         for session in sessions:
-            support.cli("record", "-o", session, "--fixed-step", 16, "--frame", "3,4", "--frames", 5,
-                        "--", support.DEMO, "--offscreen", "--size", "96x54",
+            support.cli("record", "-o", session, "--fixed-step", 16, "--frame", "3,4",
+                        "--frames", 5, "--", support.DEMO, "--offscreen", "--size", "96x54",
                         env={"DRAWSCOPE_RUNTIME_DIR": str(self.folder / "registry")})
         support.cli("diff", *sessions, "--budget", "draw_calls=+0")
         result = support.query("diff", f"{sessions[0]}:1", sessions[1], status=1)
