@@ -14,6 +14,7 @@ test_programs = [
     'cases/legacy.c',
     'cases/profile.c',
     'cases/public-api.c',
+    'cases/scripted.c',
     'cases/secrets.c',
     'cases/stages.c',
     'cases/targets.c',

@@ -74,3 +74,11 @@ test('dashboard', test_python,
   is_parallel: false,
   timeout: 900,
 )
+
+test('compare', test_python,
+  args: [files('test_compare.py'), '-v'],
+  env: test_env,
+  depends: [agent_lib, cli_exe, compiled_schemas, test_programs, workbench_exe],
+  is_parallel: false,
+  timeout: 600,
+)
