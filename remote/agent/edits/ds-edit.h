@@ -82,7 +82,8 @@ void ds_edit_restore_state(const DsEdit *edit);
 
 /* ds-edit-draws.c */
 void ds_edit_set_hook(bool wanted);
-size_t ds_edit_begin_variants(const DsLandmark *draw, DsRole role, DsVariantUse uses[DS_N_STAGES]);
+size_t ds_edit_begin_variants(const DsLandmark *landmark, DsRole role,
+                              DsVariantUse uses[DS_N_STAGES]);
 void ds_edit_end_variants(DsVariantUse *uses, size_t count);
 bool ds_edit_is_drawing(void);
 
