@@ -128,14 +128,20 @@ finish(GPtrArray *sentences)
   return (GStrv)g_ptr_array_free(sentences, FALSE);
 }
 
+static double
+saving(const DsDiagnosis *self, DsTrial trial)
+{
+  return percent(MAX(self->gains[trial].value, 0));
+}
+
 static void
 explain_stage(const DsDiagnosis *self, GPtrArray *sentences)
 {
-  double textures = percent(self->gains[DS_TRIAL_TEXTURES].value);
-  double shading = percent(self->gains[DS_TRIAL_FLAT_SHADER].value);
-  double pixels = percent(self->gains[DS_TRIAL_SCISSOR].value);
-  double gpu = percent(self->gains[DS_TRIAL_CALLS_ONLY].value);
-  double draws = percent(self->gains[DS_TRIAL_NULL_DRAWS].value);
+  double textures = saving(self, DS_TRIAL_TEXTURES);
+  double shading = saving(self, DS_TRIAL_FLAT_SHADER);
+  double pixels = saving(self, DS_TRIAL_SCISSOR);
+  double gpu = saving(self, DS_TRIAL_CALLS_ONLY);
+  double draws = saving(self, DS_TRIAL_NULL_DRAWS);
 
   switch (self->leader) {
   case DS_BOTTLENECK_CPU:

@@ -32,7 +32,8 @@ def profile(planted, folder):
     cli("record", "-o", session, "--force", "--frame", 5, "--frames", 5, "--profile", "--", *SCENE,
         "--" + planted)
     first = query("profile", session)["rows"][0]
-    return planted if first["detail"].startswith("Expensive draw") else first["name"], first["share"]
+    found = first["detail"].startswith("Expensive draw")
+    return planted if found else first["name"], first["share"]
 
 
 def measure(planted, runs, folder):

@@ -42,9 +42,19 @@ class DemoTest(TestCase):
         self.assertEqual(self.presented(first, 2), self.presented(second, 2))
         self.assertNotEqual(self.presented(first, 1), self.presented(first, 2))
 
+    def test_plants_a_bottleneck_and_an_expensive_draw_that_hardly_show(self):
+        session = self.record("planted", "--offscreen", "--bottleneck", "vertex", "--load", "0.02",
+                              "--expensive-draw")
+        events = query("events", session)
+        self.assertEqual([event["error"] for event in events if "error" in event], [])
+        for group in "Bottleneck", "Expensive":
+            planted, = query("events", session, "--filter", f"group:{group}")
+            self.assertLess(planted["pixels_changed"], 160 * 90 / 10)
+
     def test_names_a_bad_argument(self):
         for *arguments, culprit in (["--size", "640"], ["--size", "0x9"], ["--frames", "-1"],
-                                    ["--fault", "gremlins"], ["--bogus"], ["stray"]):
+                                    ["--fault", "gremlins"], ["--bottleneck", "gremlins"],
+                                    ["--load", "-2"], ["--bogus"], ["stray"]):
             with self.subTest(culprit):
                 result = demo(*arguments, culprit)
                 self.assertEqual(result.returncode, 2)

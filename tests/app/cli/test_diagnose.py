@@ -37,8 +37,8 @@ class DiagnoseTest(recording.TestCase):
         self.assertEqual(query("diagnoses", self.session), [result])
         self.assertIn("Bottleneck: " + result["bottleneck"], cli("diagnoses", self.session).stdout)
         with contextlib.closing(sqlite3.connect(self.session)) as database:
-            self.assertEqual(database.execute("SELECT bottleneck, rounds FROM diagnoses").fetchall(),
-                             [(result["bottleneck"], result["rounds"])])
+            stored = database.execute("SELECT bottleneck, rounds FROM diagnoses").fetchall()
+        self.assertEqual(stored, [(result["bottleneck"], result["rounds"])])
 
         primitives = self.counter(self.session, "primitives")
         times = self.counter(self.session, "frame_time")
@@ -72,7 +72,7 @@ class DiagnoseTest(recording.TestCase):
 
     def test_bad_options_are_named(self):
         for arguments, word in ([["--seconds", "0", "--", "true"], "--seconds"],
-                                 [["--append", "--", "true"], "-o FILE"], [[], "--pid"]):
+                                [["--append", "--", "true"], "-o FILE"], [[], "--pid"]):
             self.assert_error(cli("diagnose", *arguments, status=None), word)
 
 

@@ -63,7 +63,8 @@ class OnLlvmpipe(Test):
         self.assertIn("1 event was in none", cli("profile", session.path).stdout)
 
     def test_a_burst_is_profiled_past_the_frame_limit(self):
-        session = self.record_only(self.command("two_passes"), *PROFILE, "--burst", 2, "--frames", 3)
+        session = self.record_only(self.command("two_passes"), *PROFILE, "--burst", 2,
+                                   "--frames", 3)
         self.assertEqual(session.info["frames"], 3)
         for number in 1, 2:
             self.assertEqual({row["cost_frames"] for row in rows(session.capture(number))}, {7})
