@@ -137,7 +137,7 @@ on_capture_finished(Recording *recording)
 static void
 on_output(Recording *recording, int fd, GBytes *bytes)
 {
-  FILE *stream = fd == STDOUT_FILENO && !recording->json ? stdout : stderr;
+  FILE *stream = fd == STDOUT_FILENO && !recording->json && !recording->job ? stdout : stderr;
   gsize size;
   const char *data = g_bytes_get_data(bytes, &size);
 
