@@ -7,6 +7,7 @@
     <file>ds-capture-button.ui</file>
     <file>ds-extract-dialog.ui</file>
     <file>ds-launch-dialog.ui</file>
+    <file>ds-preferences.ui</file>
     <file>ds-start-page.ui</file>
     <file>ds-status-bar.ui</file>
     <file>ds-window.ui</file>

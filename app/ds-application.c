@@ -5,6 +5,7 @@
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 
+#include "app/ds-preferences.h"
 #include "app/ds-window.h"
 #include "remote/host/ds-paths.h"
 #include "views/ds-views.h"
@@ -24,6 +25,7 @@ static const struct {
   const char *action;
   const char *accelerators[3];
 } shortcuts[] = {
+    {"app.preferences", {"<Control>comma"}},
     {"app.quit", {"<Control>q"}},
     {"win.add-note", {"<Control>m"}},
     {"win.ask-reference", {"<Control><Shift>o"}},
@@ -174,6 +176,12 @@ about(GSimpleAction *action, GVariant *parameter, gpointer data)
                         "license-type", GTK_LICENSE_MIT_X11, NULL);
 }
 
+static void
+preferences(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  ds_preferences_present(GTK_WINDOW(get_window(data)));
+}
+
 static gboolean
 on_signal(gpointer data)
 {
@@ -198,7 +206,9 @@ apply_style(GSettings *settings)
 static void
 ds_application_startup(GApplication *application)
 {
-  static const GActionEntry actions[] = {{"about", .activate = about}, {"quit", .activate = quit}};
+  static const GActionEntry actions[] = {{"about", .activate = about},
+                                         {"preferences", .activate = preferences},
+                                         {"quit", .activate = quit}};
   DsApplication *self = DS_APPLICATION(application);
   g_autoptr(GAction) style = g_settings_create_action(self->settings, "style");
 
@@ -230,9 +240,10 @@ ds_application_activate(GApplication *application)
     window = g_object_new(DS_TYPE_WINDOW, "application", self, NULL);
     if (self->demo)
       ds_window_launch_demo(window);
-    else if (self->command[0] == NULL)
+    else if (self->command[0] == NULL && g_settings_get_boolean(self->settings, "search-devices"))
       ds_window_look_for_programs(window);
-    else if (!ds_window_open_reference(window, (const char *const *)self->command))
+    else if (self->command[0] != NULL &&
+             !ds_window_open_reference(window, (const char *const *)self->command))
       ds_window_open_or_launch(window, (const char *const *)self->command);
   }
   gtk_window_present(GTK_WINDOW(window));

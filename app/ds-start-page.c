@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ds-application.h"
 #include "app/ds-recent.h"
 #include "model/ds-worker.h"
 
@@ -78,10 +79,17 @@ show_sessions(gpointer owner, gpointer request, gpointer result, const GError *e
 }
 
 static void
+list_again(DsStartPage *self)
+{
+  if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+    ds_worker_submit(self->lister, ds_recent_dup_paths());
+}
+
+static void
 ds_start_page_map(GtkWidget *widget)
 {
   GTK_WIDGET_CLASS(ds_start_page_parent_class)->map(widget);
-  ds_worker_submit(DS_START_PAGE(widget)->lister, ds_recent_dup_paths());
+  list_again(DS_START_PAGE(widget));
 }
 
 static void
@@ -109,4 +117,6 @@ ds_start_page_init(DsStartPage *self)
   gtk_widget_init_template(GTK_WIDGET(self));
   self->lister = ds_worker_new(list_sessions, show_sessions, self, (GDestroyNotify)g_strfreev,
                                (GDestroyNotify)g_ptr_array_unref);
+  g_signal_connect_object(ds_settings(), "changed::recent-sessions", G_CALLBACK(list_again), self,
+                          G_CONNECT_SWAPPED);
 }

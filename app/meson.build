@@ -18,6 +18,7 @@ workbench_sources = files(
   'ds-capture-button.c',
   'ds-document.c',
   'ds-launch-dialog.c',
+  'ds-preferences.c',
   'ds-recent.c',
   'ds-recordings.c',
   'ds-source.c',

@@ -39,6 +39,10 @@
       <summary>Recent session files, newest first</summary>
     </key>
 
+    <key name="search-devices" type="b">
+      <default>true</default>
+      <summary>Whether to look for programs on ADB devices at start-up</summary>
+    </key>
     <key name="remembered-targets" type="as">
       <default>[]</default>
       <summary>The addresses of the hosts last connected to</summary>
