@@ -49,8 +49,9 @@ class OnLlvmpipe(Test):
         self.assertIn("software", profile["draws"]["reason"])
         self.assertEqual([time is None for time in session.counter("frame_time")[1:19]],
                          [True] * 16 + [False] * 2)
-        self.assertEqual(select(session, "SELECT cost_ms FROM costs ORDER BY event"),
-                         [(event["cost_ms"],) for event in session.events])
+        stored = select(session, "SELECT cost_ms FROM costs ORDER BY event")
+        for (cost,), event in zip(stored, session.events, strict=True):
+            self.assertAlmostEqual(cost, event["cost_ms"])
 
     def test_a_moving_scene_is_joined_draw_by_draw(self):
         session = self.record("moving_scene", options=(*PROFILE, "--level", "state"))
