@@ -16,8 +16,8 @@ apt=(apt-get -q -o Acquire::Retries=3 -o APT::Sandbox::User="$(id -un)")
 release=$(. /etc/os-release && echo "${VERSION_CODENAME:-}")
 if [[ $release == bookworm ]]; then
   # shellcheck disable=SC2016
-  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $release" |
-    sed -n 1p)
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $release" \
+    "Component: main" | sed -n 1p)
   echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $release-backports main" \
     >"$scratch/sources.list"
   apt+=(-o Dir::Etc::SourceList="$scratch/sources.list" -o Dir::Etc::SourceParts=-

@@ -181,6 +181,10 @@ class AndroidTest(TestCase):
         self.assertEqual(self.select("SELECT level FROM log WHERE source = 'logcat'"),
                          [("info",), ("warning",), ("error",)])
 
+    def test_lists_the_debuggable_apps(self):
+        self.assertEqual(query("ps", phone.address, "--apps"), [{"package": GAME}])
+        self.assertIn("Android", cli("ps", board.address, "--apps", status=2).stderr)
+
     def test_a_setting_that_is_ignored_is_noticed(self):
         (phone.data / "ignored/gpu_debug_layers_gles").touch()
         self.assertIn("ignores the setting gpu_debug_layers_gles",
