@@ -1,5 +1,7 @@
 /* drawscope-cli ps */
 #include "app/cli/ds-cli-target.h"
+#include "model/ds-error.h"
+#include "remote/host/adb/ds-android.h"
 
 static void
 print_json(GPtrArray *programs)
@@ -43,17 +45,51 @@ print_table(GPtrArray *programs)
   ds_table_print(table);
 }
 
+static DsExit
+print_apps(DsCli *cli, DsMachine *machine, GError **error)
+{
+  if (!DS_IS_ANDROID(machine)) {
+    g_set_error_literal(error, DS_ERROR, DS_ERROR_INVALID, _("--apps needs an Android device"));
+    return DS_EXIT_ERROR;
+  }
+  g_auto(GStrv) packages = ds_android_list_packages(DS_ANDROID(machine), NULL, error);
+  g_autoptr(JsonBuilder) json = json_builder_new();
+  if (!packages)
+    return DS_EXIT_ERROR;
+
+  ds_json_begin_array(json, NULL);
+  for (char **package = packages; *package; package++) {
+    ds_json_begin_object(json, NULL);
+    ds_json_string(json, "package", *package);
+    json_builder_end_object(json);
+    if (!cli->json)
+      ds_cli_print("%s", *package);
+  }
+  if (cli->json)
+    ds_json_print(json_builder_end_array(json));
+  else if (!*packages)
+    ds_cli_print("%s", _("No debuggable app is installed"));
+  return DS_EXIT_SUCCESS;
+}
+
 DsExit
 ds_cli_ps(DsCli *cli, GError **error)
 {
   g_auto(DsTargetOptions) options = {0};
-  const GOptionEntry entries[] = {DS_MACHINE_OPTION_ENTRIES(options), G_OPTION_ENTRY_NULL};
+  gboolean apps = FALSE;
+  const GOptionEntry entries[] = {{"apps", 0, 0, G_OPTION_ARG_NONE, &apps,
+                                   N_("List the debuggable apps of an Android device instead"),
+                                   NULL},
+                                  DS_MACHINE_OPTION_ENTRIES(options),
+                                  G_OPTION_ENTRY_NULL};
 
   if (!ds_cli_parse(cli, entries, 0, 1, error))
     return DS_EXIT_ERROR;
   options.target = g_strdup(cli->arguments[0]);
   if (!ds_target_options_reach(&options, error))
     return DS_EXIT_ERROR;
+  if (apps)
+    return print_apps(cli, options.machine, error);
   g_autoptr(GPtrArray) programs = ds_machine_list_programs(options.machine, NULL, error);
   if (!programs)
     return DS_EXIT_ERROR;
