@@ -6,6 +6,9 @@
 
 #include "views/ds-panel.h"
 
+/* So many may not fit, and are counted. */
+#define MANY 3
+
 struct _DsConditionsBadge {
   GtkButton parent_instance;
   GtkLabel *label;
@@ -37,10 +40,13 @@ sync_badge(DsConditionsBadge *self, DsControls *controls)
   g_autofree char *tooltip = g_strjoin("\n", summary, explanation, NULL);
   /* The clock comes last in a summary, so these words follow "Paused". */
   g_autofree char *text = g_strjoin(", ", summary, describe_standstill(&time), NULL);
+  guint count = ds_experiments_count(conditions->experiments);
+  g_autofree char *counted =
+      g_strdup_printf(ngettext("%u experiment: %s", "%u experiments: %s", count), count, text);
 
   gtk_widget_set_visible(GTK_WIDGET(self), summary != NULL);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self), tooltip);
-  gtk_label_set_text(self->label, text);
+  gtk_label_set_text(self->label, count >= MANY ? counted : text);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);
 }
 
