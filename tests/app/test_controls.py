@@ -88,7 +88,12 @@ class ControlsTest(ui.TestCase):
 
         self.desktop.press("ctrl+v")
         self.wait_badge(re.compile("^1x1 scissor · Paused"))
-        self.desktop.press("ctrl+f", "ctrl+v", "ctrl+n")
+        self.desktop.press("ctrl+f")
+        events = self.workbench.panel("Events")
+        self.workbench.wait(
+            lambda: any(node.role in ("text box", "search box") and node.has("focused")
+                        for node in events.walk()), "the filter to have the focus")
+        self.desktop.press("ctrl+v", "ctrl+n")
         self.wait_badge(re.compile("^1x1 scissor · Null draws · Paused"))
         self.workbench.activate("end-experiments")
         self.wait_cells(RED, BLACK, BLUE)

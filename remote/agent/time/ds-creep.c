@@ -23,12 +23,14 @@
 #define PAUSED_PATIENCE (500 * DS_MILLISECOND)
 #define IDLE_PATIENCE (2 * DS_SECOND)
 #define BUSY_PATIENCE (15 * DS_SECOND)
+#define LOADING_PATIENCE (60 * DS_SECOND)
 #define STALLED_PATIENCE (50 * DS_MILLISECOND)
 #define IDLE_SHARE 50 /* a thread is idle that runs for less than one part in this many */
 
 static struct {
   _Atomic DsCreepMode mode;
   atomic_bool has_readings, hurried, by_real_time, stepped;
+  atomic_bool stalls_busily; /* the thread that draws spins while it waits for another */
   atomic_uint frames, waiting_until, stalling_until; /* the last two are numbers of frames */
   atomic_int drawer;                                 /* its thread id, or 0 for the main thread */
   _Atomic clockid_t drawer_clock;
@@ -122,8 +124,12 @@ has_stalled(DsCreepMode mode, int64_t now)
 
   int64_t before = creep.drawer_used;
   restart_watch(now);
-  return creep.drawer_used - before < watched / IDLE_SHARE ||
-         now - creep.frame_began >= BUSY_PATIENCE;
+  if (creep.drawer_used - before < watched / IDLE_SHARE)
+    return true;
+  creep.stalls_busily =
+      (creep.stalls_busily && creep.frames < creep.stalling_until) ||
+      now - creep.frame_began >= (mode == DS_CREEP_PAUSED ? BUSY_PATIENCE : LOADING_PATIENCE);
+  return creep.stalls_busily;
 }
 
 static void

@@ -104,7 +104,7 @@ convert(const DsPixelFormat *format, const uint8_t *in, double low, double high,
       out[channel] = in[from];
     } else {
       double value = (ds_pixel_format_read(format, in, from) - low) / (high - low);
-      out[channel] = value >= 1 ? 255 : value > 0 ? (uint8_t)(value * 255 + 0.5) : 0;
+      out[channel] = value >= 1 ? 255 : value > 0 ? (uint8_t)(value * 256) : 0;
     }
   }
 }

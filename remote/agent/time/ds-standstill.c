@@ -34,6 +34,7 @@ static struct {
   unsigned surface; /* that of `hash`, or 0 if there is no first picture yet */
   DsHash hash;
   double first, next;
+  bool differed;
 } look;
 
 void
@@ -52,13 +53,16 @@ compare(const DsSurface *surface, double now)
   DsHash hash = ds_hash(glimpse.pixels.data, glimpse.pixels.length);
   ds_buffer_clear(&glimpse.pixels);
 
-  if (read && !look.surface) {
+  /* One difference may be an experiment or an edit taking effect, so it takes two in a row. */
+  bool same = memcmp(&hash, &look.hash, sizeof hash) == 0;
+  if (read && (!look.surface || (!same && !look.differed))) {
+    look.differed = look.surface != 0;
     look.surface = surface->id;
     look.hash = hash;
     look.first = now;
     return;
   }
-  seen = !read ? UNREADABLE : memcmp(&hash, &look.hash, sizeof hash) == 0 ? STILL : MOVING;
+  seen = !read ? UNREADABLE : same ? STILL : MOVING;
   look.surface = 0;
   look.next = now + SECONDS_BETWEEN_LOOKS;
 }

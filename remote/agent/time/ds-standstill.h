@@ -4,7 +4,7 @@
 #include "remote/agent/ds-context.h"
 #include "remote/agent/time/ds-creep.h"
 
-/* Before a present of a paused program. Now and then it reads the window, in two frames running,
+/* Before a present of a paused program. Now and then it reads the window, in consecutive frames,
  * and is then true. */
 bool ds_standstill_look(const DsSurface *surface);
 
