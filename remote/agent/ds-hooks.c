@@ -27,7 +27,7 @@ static struct {
   Taken taken;
   DsCall call;
   DsArg args[DS_MAX_PARAMS];
-  bool skipping, discarding, had_scissor, had_discard;
+  bool skipping, discarding, was_enabled;
   GLint scissor[4];
 } event;
 
@@ -177,17 +177,23 @@ perform(DsHooked *hooked, DsProc proc, bool skip)
   ds_detour_end(call, began);
 }
 
+/* A list is far likelier to set the scissor itself, so that is used only where it must be. */
+static GLenum
+discarding_capability(void)
+{
+  return HAS(GL3) ? GL_RASTERIZER_DISCARD : GL_SCISSOR_TEST;
+}
+
 static void
 begin_discarding(void)
 {
   ds_guard_enter();
-  GL.GetIntegerv(GL_SCISSOR_BOX, event.scissor);
-  event.had_scissor = GL.IsEnabled(GL_SCISSOR_TEST);
-  event.had_discard = HAS(GL3) && GL.IsEnabled(GL_RASTERIZER_DISCARD);
-  GL.Scissor(-1, -1, 0, 0);
-  GL.Enable(GL_SCISSOR_TEST);
-  if (HAS(GL3))
-    GL.Enable(GL_RASTERIZER_DISCARD);
+  event.was_enabled = GL.IsEnabled(discarding_capability());
+  GL.Enable(discarding_capability());
+  if (!HAS(GL3)) {
+    GL.GetIntegerv(GL_SCISSOR_BOX, event.scissor);
+    GL.Scissor(-1, -1, 0, 0);
+  }
   ds_guard_leave();
 }
 
@@ -197,14 +203,12 @@ end_discarding(void)
 {
   GLint box[4] = {0};
   ds_guard_enter();
-  GL.GetIntegerv(GL_SCISSOR_BOX, box);
-  if (box[0] == -1 && !box[2]) {
+  if (!HAS(GL3))
+    GL.GetIntegerv(GL_SCISSOR_BOX, box);
+  if (box[0] == -1 && !box[2])
     GL.Scissor(event.scissor[0], event.scissor[1], event.scissor[2], event.scissor[3]);
-    if (!event.had_scissor)
-      GL.Disable(GL_SCISSOR_TEST);
-  }
-  if (HAS(GL3) && !event.had_discard)
-    GL.Disable(GL_RASTERIZER_DISCARD);
+  if (!event.was_enabled)
+    GL.Disable(discarding_capability());
   ds_guard_leave();
 }
 

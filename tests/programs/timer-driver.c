@@ -2,7 +2,8 @@
  *
  * Its clock gains a tenth of a millisecond with each draw, and a timestamp is ready two frames
  * after it was taken; reading it sooner is reported as a "stall". TEST_TIMERS names a fault:
- * "zero" and "slow" last throughout, and "backwards" and "disjoint" strike in frame 10. */
+ * "zero" and "slow" last throughout, and "backwards" and "disjoint" strike in frame 10. Each
+ * swap interval that reaches it is reported. */
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
 #include <dlfcn.h>
@@ -34,6 +35,24 @@ has_fault(const char *name)
 {
   const char *fault = getenv("TEST_TIMERS");
   return fault && strcmp(fault, name) == 0;
+}
+
+static void
+report(const char *key, int value)
+{
+  const char *path = getenv("TEST_REPORT");
+  FILE *file = path ? fopen(path, "a") : NULL;
+  if (file) {
+    fprintf(file, "%s %d\n", key, value);
+    fclose(file);
+  }
+}
+
+static EGLBoolean
+swap_interval(EGLDisplay display, EGLint interval)
+{
+  report("interval", interval);
+  return EGL_TRUE;
 }
 
 static EGLBoolean
@@ -80,12 +99,8 @@ get_availability(GLuint name, GLenum what, GLuint *out)
 static void
 get_result(GLuint name, GLenum what, GLuint64 *out)
 {
-  const char *path = getenv("TEST_REPORT");
-  FILE *report = stamps[name % MAX_NAMES].ready_in > frame && path ? fopen(path, "a") : NULL;
-  if (report) {
-    fprintf(report, "stall %d\n", frame);
-    fclose(report);
-  }
+  if (stamps[name % MAX_NAMES].ready_in > frame)
+    report("stall", frame);
   *out = stamps[name % MAX_NAMES].value;
 }
 
@@ -130,6 +145,7 @@ lookup(const char *name)
     void *function;
   } replacements[] = {
       {"eglSwapBuffers", swap},
+      {"eglSwapInterval", swap_interval},
       {"glDrawArrays", draw_arrays},
       {"glFinish", finish},
       {"glGetFloatv", get_float},

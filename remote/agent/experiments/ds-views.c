@@ -28,6 +28,7 @@ typedef struct {
   GLuint framebuffer;
   Image *image; /* NULL without a colour attachment */
   int width, height;
+  bool has_depth;
 } Target;
 
 static DsMap images; /* by serial */
@@ -109,7 +110,8 @@ static Target
 window_target(void)
 {
   measure_window();
-  return (Target){0, image_of(ds_thread.context->surface->serials[0]), window.width, window.height};
+  return (Target){0, image_of(ds_thread.context->surface->serials[0]), window.width, window.height,
+                  true};
 }
 
 static void
@@ -172,18 +174,31 @@ find_target(void)
   Target depth = attached(framebuffer, GL_DEPTH_ATTACHMENT);
   if (target.image && is_like_window(&depth))
     depth.image->is_drawn_to = true;
+  target.has_depth = depth.image != NULL;
   return target;
+}
+
+static bool
+may_be_quad(const DsHooked *hooked)
+{
+  return hooked->role == DS_ROLE_DRAW
+             ? ds_call_int(hooked->call, "count", 0) <= MAX_QUAD_VERTICES
+             : hooked->role == DS_ROLE_BEGIN || hooked->role == DS_ROLE_RECT;
+}
+
+/* Such as a height map, which other draws need as it is. */
+static bool
+is_computing_texture(const DsDraw *draw, const Target *target)
+{
+  return target->framebuffer && !target->has_depth && !is_like_window(target) &&
+         may_be_quad(draw->hooked);
 }
 
 static bool
 is_compositing(const DsDraw *draw)
 {
   DsSampled sampled[DS_MAX_SAMPLERS];
-  const DsHooked *hooked = draw->hooked;
-  if (hooked->role == DS_ROLE_DRAW ? ds_call_int(hooked->call, "count", 0) > MAX_QUAD_VERTICES
-                                   : hooked->role != DS_ROLE_BEGIN && hooked->role != DS_ROLE_RECT)
-    return false;
-  size_t count = ds_textures_sampled(draw, sampled);
+  size_t count = may_be_quad(draw->hooked) ? ds_textures_sampled(draw, sampled) : 0;
   for (size_t i = 0; i < count; i++) {
     const DsObject *texture = ds_object_find(DS_OBJECT_TEXTURE, sampled[i].texture);
     const Image *image = texture ? ds_map_get(&images, texture->serial) : NULL;
@@ -333,7 +348,7 @@ ds_views_before_draw(DsDraw *draw)
       ds_geometry_outline(draw);
     return;
   }
-  if (!is_highlighted && is_compositing(draw)) {
+  if (!is_highlighted && (is_computing_texture(draw, &target) || is_compositing(draw))) {
     count_as_cleared(&target);
     return;
   }

@@ -182,35 +182,51 @@ draw_through_texture(void)
   glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
-static void
-report_pixels(void)
+static bool
+argument_has(const char *word)
 {
-  static uint8_t pixels[HEIGHT * WIDTH * 4];
-  static char text[2 * sizeof pixels + 1];
-  glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-  for (size_t i = 0; i < sizeof pixels; i++)
-    snprintf(text + 2 * i, 3, "%02x", pixels[i]);
-  printf("%s\n", text);
-  fflush(stdout);
+  return strstr(options.argument, word) != NULL;
 }
 
-/* Draws a frame for each line of standard input, and answers with its pixels. Each frame's report
- * has all the state that the program can see. */
+/* The report has all the state that the program can see. */
+static void
+draw_frame(uint8_t *pixels)
+{
+  clear();
+  if (argument_has("interval"))
+    eglSwapInterval(eglGetCurrentDisplay(), 2);
+  if (argument_has("scissor")) {
+    glScissor(20, 40, 8, 4);
+    glEnable(GL_SCISSOR_TEST);
+  }
+  (argument_has("offscreen") ? draw_through_texture : draw_scene)();
+  report("frame %d", ++scene.frame);
+  report_errors();
+  report_state();
+  glDisable(GL_SCISSOR_TEST);
+  glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+  present();
+}
+
+/* Draws a frame for each line of standard input, and once the next has begun, answers with its
+ * pixels. With "twice" it draws two frames unasked. */
 CASE(experiments)
 {
+  static uint8_t pixels[HEIGHT * WIDTH * 4];
   set_up();
   present();
+  if (argument_has("twice")) {
+    draw_frame(pixels);
+    draw_frame(pixels);
+    return;
+  }
+
   puts("ready");
-  fflush(stdout);
-  for (char line[16]; fgets(line, sizeof line, stdin);) {
-    clear();
-    (argument_is("offscreen") ? draw_through_texture : draw_scene)();
-    report("frame %d", ++scene.frame);
-    report_errors();
-    report_state();
-    report("end");
-    report_pixels();
-    present();
+  for (char line[16]; fflush(stdout) == 0 && fgets(line, sizeof line, stdin);) {
+    draw_frame(pixels);
+    for (size_t i = 0; i < sizeof pixels; i++)
+      printf("%02x", pixels[i]);
+    puts("");
   }
 }
 

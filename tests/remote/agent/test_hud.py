@@ -18,6 +18,7 @@ CONTEXTS = (("gl1.4", "glx", ""), ("gl2.1", "x11", ""), ("core3.3", "glx", "mult
 # The heights of panels, in a window that is too small for them to be scaled.
 STRIP, KEYBOARD, HELP, HISTOGRAM, NO_HOST, CAPTURED = 51, 22, 156, 126, 58, 44
 ONE_COUNTER, NO_PLOT = 101, 30
+ONE_LINE, TWO_LINES = 30, 44
 GRAPHS = [143, ONE_COUNTER, 129]
 PLAIN = [STRIP, KEYBOARD, *GRAPHS]
 
@@ -143,6 +144,15 @@ class Keys(HudTest):
         self.expect([KEYBOARD], "h")
         self.expect([], "ctrl+alt+p")
         self.expect([STRIP, KEYBOARD, NO_HOST, *graphs], "ctrl+alt+p", "h", "c")
+
+    def test_experiments_have_keys_and_stay_listed_while_the_display_is_hidden(self):
+        self.start("xlib", "run", "--hud-counter", "triangles")
+        self.expect([STRIP, KEYBOARD, ONE_COUNTER])
+        self.expect([STRIP, TWO_LINES, KEYBOARD, ONE_COUNTER], "shift+F12", "ctrl+t", "ctrl+1")
+        self.expect([STRIP, ONE_LINE, KEYBOARD, ONE_COUNTER], "ctrl+1")
+        self.expect([STRIP, TWO_LINES, KEYBOARD, ONE_COUNTER], "ctrl+v")
+        self.expect([TWO_LINES], "h", "shift+F12")
+        self.expect([KEYBOARD], "shift+F12", "x")
 
     def test_capture_key_adds_to_the_recording(self):
         session = Session(self.new_path("drawscope"))
