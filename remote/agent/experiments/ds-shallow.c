@@ -3,7 +3,7 @@
 #include "remote/agent/capture/ds-capture.h"
 #include "remote/agent/capture/ds-guard.h"
 #include "remote/agent/experiments/ds-changes.h"
-#include "remote/agent/experiments/ds-experiments-private.h"
+#include "remote/agent/experiments/ds-render-targets.h"
 #include "remote/agent/images/ds-image.h"
 #include "remote/agent/track/ds-track.h"
 #include "remote/agent/util/ds-map.h"
@@ -138,14 +138,7 @@ ds_shallow_check_window(void)
   checked = context->surface->id;
 
   ds_guard_enter();
-  GLuint previous = HAS(FRAMEBUFFERS) ? ds_bind_framebuffer(true, 0) : 0;
-  GLint red =
-      HAS(DESKTOP_GL3)
-          ? ds_attachment_int(true, ds_get_int(GL_DOUBLEBUFFER) ? GL_BACK_LEFT : GL_FRONT_LEFT,
-                              GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE)
-          : ds_get_int(GL_RED_BITS);
-  if (previous)
-    ds_bind_framebuffer(true, previous);
+  int red = ds_window_bits(false);
   ds_guard_leave();
   if (red >= 8)
     ds_experiment_falls_short(DS_EXPERIMENT_COLOR_16BIT,

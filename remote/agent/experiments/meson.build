@@ -7,6 +7,7 @@ experiment_sources = files(
   'ds-geometry.c',
   'ds-pace.c',
   'ds-programs.c',
+  'ds-render-targets.c',
   'ds-shallow.c',
   'ds-textures.c',
   'ds-uploads.c',

@@ -34,7 +34,7 @@ ds_listing_draw(DsCanvas *canvas, DsBox box)
       continue;
     key = key && !*argument ? key : "";
     snprintf(text, sizeof text, "%s%s%.80s%s", ds_experiment_table[i].title, *argument ? ": " : "",
-             argument, ds_experiment_shortfall(i) ? " (see note)" : "");
+             argument, ds_experiment_shortfall(i) ? " (limited)" : "");
     ds_canvas_label(canvas, box.x, box.y,
                     box.width - ds_canvas_text_width(canvas, DS_TEXT_LEFT, key), DS_INK, text);
     ds_canvas_text(canvas, box.x + box.width, box.y, DS_TEXT_RIGHT, DS_WARNING_INK, key);
