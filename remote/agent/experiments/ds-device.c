@@ -349,7 +349,7 @@ ds_experiments_context_attributes(const int32_t *attributes, bool egl,
   int64_t asked = 0;
   for (const int32_t *pair = attributes; device.version && pair && pair[0] != end; pair += 2)
     asked += pair[0] == major ? 10 * (int64_t)pair[1] : pair[0] == minor ? pair[1] : 0;
-  if (asked <= device.version)
+  if (!attributes || asked <= device.version)
     return attributes;
 
   size_t count = 0;

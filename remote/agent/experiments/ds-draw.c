@@ -183,8 +183,8 @@ before(DsHooked *hooked)
 {
   if (hooked->event)
     before_event(hooked);
-  else if (hooked->role == DS_ROLE_BIND_TEXTURE && DS_IS_ON(TEXTURES_2X2) && ds_can_query())
-    yield_texture_name((GLuint)hooked->args[1].i);
+  else if (hooked->role == DS_ROLE_TEXTURE_NAME && DS_IS_ON(TEXTURES_2X2) && ds_can_query())
+    yield_texture_name((GLuint)ds_call_int(hooked->call, "texture", 0));
   else if (hooked->role == DS_ROLE_BUFFER_WRITE && ds_can_query())
     before_buffer_write(hooked);
 }
@@ -204,6 +204,6 @@ after(DsHooked *hooked)
 const DsDrawHook ds_draw_hook = {.events = EVENTS, .before = before, .after = after};
 const DsDrawHook ds_watching_draw_hook = {.events = EVENTS,
                                           .others =
-                                              DS_ROLE_BIT(BIND_TEXTURE) | DS_ROLE_BIT(BUFFER_WRITE),
+                                              DS_ROLE_BIT(TEXTURE_NAME) | DS_ROLE_BIT(BUFFER_WRITE),
                                           .before = before,
                                           .after = after};

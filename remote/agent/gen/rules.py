@@ -108,7 +108,7 @@ RULES = [
          after="ds_track_implicit_renderbuffer({1})"),
     Rule("TexImage[23]DMultisample", "STORAGE"),
     Rule("Tex(ture)?Storage.*|.*RenderbufferStorage.*|(Multi)?Tex(ture)?Buffer(Range)?", "STORAGE"),
-    Rule("BindTexture", "BIND_TEXTURE"),
+    Rule("BindTexture|IsTexture", "TEXTURE_NAME"),
     Rule("(Named)?FramebufferTexture(2D)?", "ATTACH"),
     Rule("DeleteTextures", **_delete("TEXTURE", "DELETE_IMAGE")),
     Rule("DeleteRenderbuffers", **_delete("RENDERBUFFER", "DELETE_IMAGE")),

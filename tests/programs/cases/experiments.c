@@ -253,6 +253,7 @@ CASE(experiment_names)
   GLuint name = make(TEXTURE);
   for (int frame = 0; frame < 3; frame++) {
     draw_scene();
+    require(frame != 1 || !glIsTexture(name + 1));
     glBindTexture(GL_TEXTURE_2D, ++name);
     GLint width = -1;
     glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);

@@ -92,8 +92,8 @@ class Scene(Test):
         return self.frame()
 
     def last_report(self, condition=lambda report: True):
-        return self.host.wait_for(self.host.reports,
-                                  lambda report: report["frame"] >= self.first and condition(report))
+        return self.host.wait_for(
+            self.host.reports, lambda report: report["frame"] >= self.first and condition(report))
 
     def legend(self, size):
         report = self.last_report(lambda report: len(report["legend"]) >= size)
@@ -326,7 +326,9 @@ class Recorded(Test):
         blues = {blue for _, _, blue, _ in colors(session.image(session.draws[4]))}
         self.assertEqual({blue % 17 for blue in blues}, {0}, "four bits in the texture")
         self.assertGreater(len(blues), 4)
-        self.assertIn("global[0] 0x0d52 5", session.facts("state"), "five bits of red in the window")
+        self.assertIn("global[0] 0x0d52 5", session.facts("state"), "five bits of red")
+        plain = self.run_bare(self.command("experiments", api, "offscreen twice"))[0]
+        self.assertIn("global[0] 0x0d52 8", facts(plain, "state"))
 
     @for_each(("gl4.5", "3.0", "1.30"), ("es3.2", "3.0", "3.00"))
     def test_a_weaker_device_says_so_and_refuses(self, api, version, shading):
@@ -353,8 +355,9 @@ class Recorded(Test):
     @for_each("pbuffer", "glx")
     def test_a_later_context_is_refused(self, window):
         command = [CLI, "run", "--", *self.command("device", "core4.5", flags=("--window", window))]
-        result = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=300,
-                                env=self.environment("", {"DRAWSCOPE_EXPERIMENTS": "gl-version=3.3"}))
+        env = self.environment("", {"DRAWSCOPE_EXPERIMENTS": "gl-version=3.3"})
+        result = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=env,
+                                timeout=300)
         self.assertRegex(result.stderr, "failed: context->handle|X Error")
 
 
