@@ -9,6 +9,7 @@
 static struct {
   int width, height;
   guint64 frames;
+  int fps;
   gboolean offscreen, deterministic;
   DemoFaultSet faults;
   DemoLoadOptions load;
@@ -74,6 +75,8 @@ parse_options(int argc, char **argv, GError **error)
       {"size", 0, 0, G_OPTION_ARG_CALLBACK, parse_size, N_("The size in pixels (960x540)"),
        N_("WxH")},
       {"frames", 0, 0, G_OPTION_ARG_CALLBACK, parse_frames, N_("Exit after this many frames"), "N"},
+      {"fps", 0, 0, G_OPTION_ARG_INT, &options.fps, N_("Draw at most this many frames a second"),
+       "N"},
       {"offscreen", 0, 0, G_OPTION_ARG_NONE, &options.offscreen, N_("Open no window"), NULL},
       {"deterministic", 0, 0, G_OPTION_ARG_NONE, &options.deterministic,
        N_("Advance by 1/30 s a frame, whatever the clock says"), NULL},
@@ -139,13 +142,18 @@ main(int argc, char **argv)
   renderer = demo_renderer_new(options.faults, &options.load);
   start = g_get_monotonic_time();
   for (guint64 frame = 0; options.frames == 0 || frame < options.frames; frame++) {
-    double time = options.deterministic ? frame / 30.0 : (g_get_monotonic_time() - start) / 1e6;
+    gint64 began = g_get_monotonic_time();
+    double time = options.deterministic ? frame / 30.0 : (began - start) / 1e6;
     int width, height;
 
     demo_window_get_size(window, &width, &height);
     demo_renderer_draw(renderer, width, height, time);
     if (!demo_window_present(window))
       break;
+    if (options.fps > 0) {
+      gint64 left = began + G_USEC_PER_SEC / options.fps - g_get_monotonic_time();
+      g_usleep(MAX(left, 0));
+    }
   }
   demo_renderer_free(renderer);
   demo_window_free(window);
