@@ -42,11 +42,11 @@ def pixels(session):
 
 
 @functools.cache
-def local_session():
+def local_pixels(*program):
     session = shared / "local.drawscope"
-    support.cli("record", "-o", session, "--frame", 2, "--frames", 2, "--", *DEMO,
+    support.cli("record", "-o", session, "--force", "--frame", 2, "--frames", 2, "--", *program,
                 env={"DRAWSCOPE_RUNTIME_DIR": str(shared / "registry")})
-    return session
+    return pixels(session)
 
 
 class TestCase(recording.TestCase):
@@ -120,10 +120,10 @@ class TestCase(recording.TestCase):
         output, errors = process.communicate(timeout=300)
         return subprocess.CompletedProcess(process.args, process.returncode, output, errors)
 
-    def assert_same_pixels_as_locally(self, *options):
-        result = json.loads(self.record("--json", "--force", *options, "--frame", 2, "--frames", 2,
-                                        "--", *DEMO).stdout)
-        self.assertEqual(pixels(self.session), pixels(local_session()))
+    def assert_same_pixels_as_locally(self, program=case("frames"), **options):
+        result = json.loads(self.record("--json", "--force", *self.board, "--frame", 2,
+                                        "--frames", 2, "--", *program, **options).stdout)
+        self.assertEqual(pixels(self.session), local_pixels(*program))
         self.assertFalse(is_alive(result["runs"][0]["pid"]))
         return result
 

@@ -9,7 +9,7 @@ import threading
 
 import targets
 from support import cli, query
-from targets import DEMO, case, is_alive, wait_for
+from targets import case, is_alive, wait_for
 
 TOKEN = {"DRAWSCOPE_TOKEN": "the token"}
 
@@ -23,7 +23,7 @@ class ShellTest(targets.TestCase):
         (targets.shared / "home/a 'folder").mkdir(exist_ok=True)
         words = ["", "two words", "it's", '"$HOME" `id` $(id); *', "line\nbreak\\", "-é", "~/x"]
         script = self.script('printf "<%s>" "$@" "$PWD" "$ODD" "$WAYLAND_DISPLAY"\n'
-                             f"printf 'a\\000b\\n' >&2\nexec {shlex.join(map(str, DEMO))} >&-")
+                             f"printf 'a\\000b\\n' >&2\nexec {shlex.join(map(str, self.loop))} >&-")
         result = self.record(*self.board, "--frames", 2, "--directory", "~/a 'folder",
                              "--env", "ODD=" + "".join(words), "--display", "it's; $x",
                              "--", script, *words)
@@ -80,18 +80,16 @@ class TcpTest(targets.TestCase):
         _, listed = self.run_on_target(*self.loop, token=TOKEN["DRAWSCOPE_TOKEN"])
         self.assertEqual(query("ps", "tcp://localhost", env=TOKEN), [listed])
 
-        here = self.folder / "here.drawscope"
-        cli("record", "-o", here, "--frame", 2, "--frames", 2, "--", *self.loop)
         forwarded = self.cable_to(listed["port"])
         forwarded.rate = 100_000
         for where in ([f"tcp://127.0.0.1:{forwarded.port}"],
                       ["tcp://127.0.0.1", "--pid", listed["pid"]]):
             self.record("--force", "--target", *where, "--frame", 2, "--frames", 2, env=TOKEN)
-            self.assertEqual(targets.pixels(self.session), targets.pixels(here))
+            self.assertEqual(targets.pixels(self.session), targets.local_pixels(*self.loop))
 
         self.assert_error(cli("ps", "tcp://127.0.0.1", status=None), "token")
         for arguments in ["ps", "tcp://127.0.0.1"], [
-                "record", "--force", "-o", here, "--target", "tcp://127.0.0.1", "--pid", 1]:
+                "record", "--force", "-o", self.session, "--target", "tcp://127.0.0.1", "--pid", 1]:
             self.assert_error(cli(*arguments, env={"DRAWSCOPE_TOKEN": "x"}, status=None), "token")
         self.assert_error(self.record("--force", "--target", "tcp://127.0.0.1", "--", "true",
                                       env=TOKEN, status=None), "drawscope-cli run")

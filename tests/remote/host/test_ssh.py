@@ -56,10 +56,10 @@ class Terminal:
 
 class LoginTest(targets.TestCase):
     def test_captures_through_libssh2_and_sftp(self):
-        server = self.serve("RekeyLimit 200K")
+        server = self.serve("RekeyLimit 1M")
         self.configure(server.port)
-        for _ in range(2):
-            result = self.assert_same_pixels_as_locally(*self.board)
+        self.assert_same_pixels_as_locally()
+        result = self.assert_same_pixels_as_locally(targets.DEMO)
         self.assertEqual(result["runs"][0]["target"], "ssh://board")
         self.assertEqual(server.clients(), LIBRARY * 2)
         [agent] = self.remote_registry.iterdir()
@@ -69,7 +69,7 @@ class LoginTest(targets.TestCase):
     def test_rsa_falls_back_to_the_system_client(self):
         server = self.serve("UsePAM yes", "PasswordAuthentication yes", accepts=["rsa"])
         self.configure(server.port, identity="rsa")
-        self.assert_same_pixels_as_locally(*self.board)
+        self.assert_same_pixels_as_locally()
         self.assertEqual(server.clients(), SYSTEM)
         self.assertIn(f"written {support.AGENT.stat().st_size}", server.transfers.read_text())
         self.assertNotIn("Password", Terminal(self).end())
@@ -80,7 +80,7 @@ class LoginTest(targets.TestCase):
                             "DisableForwarding yes", "Subsystem sftp /bin/false",
                             host_keys=["rsa"])
         self.configure(server.port, known="rsa")
-        self.assert_same_pixels_as_locally(*self.board)
+        self.assert_same_pixels_as_locally()
         self.assertEqual(server.clients(), SYSTEM)
 
     def test_captures_through_two_jump_hosts(self):
@@ -88,7 +88,7 @@ class LoginTest(targets.TestCase):
         self.configure(outer.port, alias="outer")
         self.configure(inner.port, alias="inner", identity="rsa")
         self.configure(server.port, "ProxyJump outer,inner")
-        self.assert_same_pixels_as_locally(*self.board)
+        self.assert_same_pixels_as_locally()
         self.assertEqual([each.clients() for each in (outer, inner, server)],
                          [["OpenSSH"], ["OpenSSH"], LIBRARY])
 
@@ -114,9 +114,7 @@ class LoginTest(targets.TestCase):
         self.assert_error(self.ps(status=None), "Permission denied", "no terminal")
 
         askpass = self.script(f"echo '{sshd.PASSPHRASE}'")
-        self.record(*self.board, "--frame", 2, "--frames", 2, "--", *targets.DEMO,
-                    env={"SSH_ASKPASS": str(askpass)})
-        self.assertEqual(targets.pixels(self.session), targets.pixels(targets.local_session()))
+        self.assert_same_pixels_as_locally(env={"SSH_ASKPASS": str(askpass)})
         self.assertNotIn(sshd.PASSPHRASE.encode(), self.session.read_bytes())
 
     def test_uses_the_ssh_agent(self):
