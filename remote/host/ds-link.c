@@ -37,14 +37,26 @@ struct _DsLink {
   GError *error, *incomplete;
 };
 
+static GBytes *
+make_heartbeat(DsLink *self, gint64 *last_heard)
+{
+  gint64 heard = ds_link_get_status(self).last_heard;
+  struct {
+    DsWireHeader header;
+    guint8 arriving;
+  } beat = {{DS_WIRE_HEARTBEAT, heard != *last_heard}, TRUE};
+
+  *last_heard = heard;
+  return g_bytes_new(&beat, sizeof beat.header + beat.header.size);
+}
+
 /* A stream that fails is noticed by the reader. */
 static gpointer
 write_commands(gpointer data)
 {
-  static const DsWireHeader heartbeat = {DS_WIRE_HEARTBEAT, 0};
   DsLink *self = data;
   guint64 interval = (guint64)self->endpoint.timeout * G_TIME_SPAN_SECOND / HEARTBEATS_PER_TIMEOUT;
-  gint64 next_beat = 0;
+  gint64 next_beat = 0, last_heard = 0;
 
   for (;;) {
     gint64 now = g_get_monotonic_time();
@@ -54,7 +66,7 @@ write_commands(gpointer data)
     } else if (now < next_beat) {
       command = g_async_queue_timeout_pop(self->commands, (guint64)(next_beat - now));
     } else {
-      command = g_bytes_new_static(&heartbeat, sizeof heartbeat);
+      command = make_heartbeat(self, &last_heard);
       next_beat = now + (gint64)interval;
     }
     if (command &&

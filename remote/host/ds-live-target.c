@@ -279,7 +279,8 @@ take_results(DsLiveTarget *self, const Process *process, gint64 now)
 
   /* One process of a launch may be gone before it is reached, and the others still matter. */
   gboolean unreachable = status->can_be_lost && status->error &&
-                         status->error->domain != DS_ERROR && !priv->stop_asked;
+                         status->error->domain != DS_ERROR && !priv->stop_asked &&
+                         priv->processes->len == 1;
   if (status->error && !status->run && !unreachable &&
       !g_error_matches(status->error, DS_ERROR, DS_ERROR_REFUSED) &&
       !g_error_matches(status->error, DS_ERROR, DS_ERROR_FAILED)) {

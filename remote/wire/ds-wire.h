@@ -66,8 +66,8 @@ typedef struct {
   uint32_t size;
 } DsWireHeader;
 
-/* An empty message that a host with a timeout sends when it has nothing else to say. The agent
- * answers each with one of its own. */
+/* A message that a host with a timeout sends at intervals. It has one byte if records have been
+ * arriving since the last, and is otherwise empty. The agent answers each with an empty one. */
 #define DS_WIRE_HEARTBEAT 0
 
 /* False if the token is too long. */

@@ -83,7 +83,7 @@ read_commands(void)
     if (!sound || inbox.length < sizeof header + header.size)
       break;
     if (header.type == DS_WIRE_HEARTBEAT)
-      ds_outbox_post((DsRecordType)DS_WIRE_HEARTBEAT, &(DsBuffer){0});
+      ds_outbox_answer_heartbeat(header.size > 0);
     else
       ds_commands_run(header.type, inbox.data + sizeof header, header.size);
     inbox.length -= sizeof header + header.size;

@@ -35,8 +35,9 @@ static struct Outbox {
   int fd;
   bool has_thread, busy;
   atomic_bool open;
-  atomic_bool stalled;    /* nothing has moved since a wait timed out */
-  _Atomic uint64_t moves; /* counts jobs done and writes to the socket */
+  atomic_bool stalled;       /* nothing has moved since a wait timed out */
+  _Atomic uint64_t moves;    /* counts jobs done and writes to the socket */
+  _Atomic uint64_t arrivals; /* how often the host has said that records are arriving */
   _Atomic uint64_t capture_bytes;
   atomic_bool capture_damaged;
 } outbox = {.lock = PTHREAD_MUTEX_INITIALIZER,
@@ -283,6 +284,17 @@ ds_outbox_drain(void)
   return drained;
 }
 
+void
+ds_outbox_answer_heartbeat(bool arriving)
+{
+  if (arriving) {
+    outbox.arrivals++;
+    outbox.moves++;
+    outbox.stalled = false;
+  }
+  ds_outbox_post((DsRecordType)DS_WIRE_HEARTBEAT, &(DsBuffer){0});
+}
+
 static int
 count_undelivered(void)
 {
@@ -300,9 +312,10 @@ ds_outbox_deliver(void)
   int left = ds_outbox_drain() ? count_undelivered() : 0;
   for (int quiet_ms = 0; left > 0 && quiet_ms < STALL_SECONDS * 1000;) {
     int before = left;
+    uint64_t arrivals = outbox.arrivals;
     nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     left = count_undelivered();
-    quiet_ms = left < before ? 0 : quiet_ms + 1;
+    quiet_ms = left < before || arrivals != outbox.arrivals ? 0 : quiet_ms + 1;
   }
 }
 

@@ -40,6 +40,10 @@ bool ds_outbox_drain(void);
  * make the kernel discard the rest. */
 void ds_outbox_deliver(void);
 
+/* A tunnel takes data in large gulps, so on a slow link only the host knows that it is `arriving`.
+ */
+void ds_outbox_answer_heartbeat(bool arriving);
+
 /* The bytes sent since the last CAPTURE_BEGIN was. */
 uint64_t ds_outbox_capture_bytes(void);
 

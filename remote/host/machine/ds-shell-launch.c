@@ -9,8 +9,7 @@
 #include "remote/host/ds-relay.h"
 #include "remote/host/machine/ds-shell-keeper.h"
 
-#define LAST_TRY (2 * G_TIME_SPAN_SECOND) /* to end a program whose machine has long been silent   \
-                                           */
+#define LAST_TRY (2 * G_TIME_SPAN_SECOND) /* for a machine that is out of reach */
 #define UNKILLABLE_TIMEOUT (10 * G_TIME_SPAN_SECOND)
 
 #define DS_TYPE_SHELL_LAUNCH (ds_shell_launch_get_type())
@@ -23,7 +22,7 @@ struct _DsShellLaunch {
   DsRelay *relay;
   int status;
   gboolean overflowed;
-  gint64 last_activity, failing_since, finishing_since, killed;
+  gint64 last_activity, last_sound, finishing_since, killed;
 };
 
 G_DEFINE_FINAL_TYPE(DsShellLaunch, ds_shell_launch, DS_TYPE_LIVE_TARGET)
@@ -40,15 +39,18 @@ get_address(DsShellLaunch *self)
   return ds_machine_get_address(DS_MACHINE(self->machine))->text;
 }
 
-/* While there are links, they are the ones to decide that the machine is lost. */
+/* While there are links, they are the ones to decide that the machine is lost: on a slow
+ * connection, the keeper's answers wait behind a capture. */
 static void
 mind_contact(DsShellLaunch *self, const DsKeeperNews *news, gboolean has_links, gint64 now)
 {
-  if (!news->error || !self->failing_since)
-    self->failing_since = news->error ? now : 0;
-  if (!news->error || has_links ||
-      (!news->done &&
-       (now - self->failing_since) / G_TIME_SPAN_SECOND < get_options(self)->reconnect))
+  gint64 patience = MAX(get_options(self)->reconnect * G_TIME_SPAN_SECOND, LAST_TRY);
+
+  if (!news->error || has_links) {
+    self->last_sound = now;
+    return;
+  }
+  if (!news->done && now - self->last_sound < patience)
     return;
   g_autoptr(GError) error =
       g_error_new(DS_ERROR, DS_ERROR_FAILED, _("The link to “%s” was lost, and not restored: %s"),
@@ -116,9 +118,10 @@ has_given_up(DsShellLaunch *self, const DsKeeperNews *news, DsProgramFate fate)
     self->killed = now;
   if (self->killed && now - self->killed > UNKILLABLE_TIMEOUT)
     return TRUE;
-  return now - self->finishing_since > LAST_TRY &&
-         (news->error ||
-          now - news->last_contact > get_options(self)->timeout * G_TIME_SPAN_SECOND);
+  if (news->error && !g_error_matches(news->error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
+    return now - self->finishing_since > LAST_TRY;
+  return now - MAX(news->last_contact, self->finishing_since) >
+         get_options(self)->timeout * G_TIME_SPAN_SECOND;
 }
 
 static gboolean
@@ -185,7 +188,7 @@ ds_shell_launch(DsMachine *machine, const DsCommandLine *command, const DsTarget
   g_autofree char *name = g_filename_display_basename(command->argv[0]);
   self->machine = g_object_ref(DS_SHELL_MACHINE(machine));
   self->relay = relay;
-  self->last_activity = g_get_monotonic_time();
+  self->last_activity = self->last_sound = g_get_monotonic_time();
   self->keeper = ds_keeper_new(self->machine, command, outputs);
   ds_live_target_start(DS_LIVE_TARGET(self), name, plan, recorder);
   return DS_TARGET(self);

@@ -11,6 +11,7 @@ import targets
 from support import cli, query
 from targets import case, is_alive, wait_for
 
+EM_386, EM_ARM, EM_AARCH64 = 3, 40, 183
 TOKEN = {"DRAWSCOPE_TOKEN": "the token"}
 
 
@@ -23,7 +24,7 @@ class ShellTest(targets.TestCase):
         (targets.shared / "home/a 'folder").mkdir(exist_ok=True)
         words = ["", "two words", "it's", '"$HOME" `id` $(id); *', "line\nbreak\\", "-é", "~/x"]
         script = self.script('printf "<%s>" "$@" "$PWD" "$ODD" "$WAYLAND_DISPLAY"\n'
-                             f"printf 'a\\000b\\n' >&2\nexec {shlex.join(map(str, self.loop))} >&-")
+                             f"printf 'a\\000b\\n' >&2\nexec {shlex.join(map(str, self.loop))} >&2")
         result = self.record(*self.board, "--frames", 2, "--directory", "~/a 'folder",
                              "--env", "ODD=" + "".join(words), "--display", "it's; $x",
                              "--", script, *words)
@@ -33,16 +34,26 @@ class ShellTest(targets.TestCase):
         self.assertIn("a\0b\n", result.stderr)
         self.assertIn("<two words>", cli("log", self.session).stdout)
 
+    def foreign_program(self, machine):
+        path = self.folder / "foreign"
+        path.write_bytes(b"\x7fELF\1\1\1".ljust(18, b"\0") + struct.pack("<H", machine))
+        path.chmod(0o700)
+        return path
+
+    def test_uploads_the_agent_of_the_programs_architecture(self):
+        for machine in EM_ARM, EM_AARCH64:
+            self.record(*self.board, "--", self.foreign_program(machine), status=2)
+            [agent] = self.remote_registry.glob("*.so")
+            self.assertEqual(struct.unpack_from("<H", agent.read_bytes(), 18), (machine,))
+            agent.unlink()
+
     def test_names_why_a_launch_fails(self):
-        foreign = self.folder / "foreign"
-        foreign.write_bytes(b"\x7fELF\1\1\1".ljust(18, b"\0") + struct.pack("<H", 3))
-        foreign.chmod(0o700)
         for arguments, words in [
             (["--", "no such"], ["“no such” was not found at ssh://board"]),
             (["--", self.config], ["not an executable"]),
             (["--directory", "/nowhere", "--", "true"], ["“/nowhere” was not found"]),
             (["--env", "A-B=1", "--", "true"], ["“A-B”"]),
-            (["--", foreign], ["i686"]),
+            (["--", self.foreign_program(EM_386)], ["i686"]),
             (["--", "sh", "-c", "exit 3"], ["status 3", "never used OpenGL"]),
             (["--pid", 4000000], ["no process 4000000"]),
         ]:
