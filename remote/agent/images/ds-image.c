@@ -3,6 +3,7 @@
 #include "remote/agent/capture/ds-store.h"
 #include "remote/agent/gl/ds-enums.h"
 #include "remote/agent/images/ds-plane.h"
+#include "remote/agent/track/ds-track.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -357,25 +358,6 @@ image_of(const DsObject *object, GLuint name)
   return image;
 }
 
-/* For a texture that was only ever used by name. Binding to the wrong target is merely an error. */
-static GLenum
-find_target(GLuint name)
-{
-  GLint target = 0;
-  if (!GL.IsTexture(name))
-    return 0;
-  if (HAS(DIRECT_ACCESS))
-    GL.GetTextureParameteriv(name, GL_TEXTURE_TARGET, &target);
-
-  for (const DsTextureTarget *row = ds_texture_targets; !target && row->target; row++) {
-    if (!GL.has[row->feature])
-      continue;
-    GLuint previous = ds_bind_texture(row->target, name);
-    target = ds_bind_texture(row->target, previous) == name ? (GLint)row->target : 0;
-  }
-  return (GLenum)target;
-}
-
 DsImage *
 ds_image_of_texture(GLenum target, GLuint name)
 {
@@ -384,7 +366,7 @@ ds_image_of_texture(GLenum target, GLuint name)
   /* Only a real texture's target is remembered: a name that is free may become any kind. */
   DsObject *texture = ds_texture_get(name ? 0 : target, name);
   if (texture && !texture->image.target)
-    texture->image.target = find_target(name);
+    texture->image.target = ds_track_find_target(name);
   DsImage *image = image_of(texture, name);
   if (image && !image->target) {
     image->target = target ? target : GL_TEXTURE_2D;

@@ -17,14 +17,37 @@ ds_track_bound_texture(GLenum target)
   return row ? ds_texture_get(row->target, ds_bound_texture(row)) : NULL;
 }
 
+/* Mesa refuses the query outside the core profile. Binding to the wrong target is merely an error.
+ */
+GLenum
+ds_track_find_target(GLuint name)
+{
+  GLint target = 0;
+  if (!GL.IsTexture(name))
+    return 0;
+  if (HAS(DIRECT_ACCESS))
+    GL.GetTextureParameteriv(name, GL_TEXTURE_TARGET, &target);
+
+  for (const DsTextureTarget *row = ds_texture_targets; !target && row->target; row++) {
+    if (!GL.has[row->feature])
+      continue;
+    GLuint previous = ds_bind_texture(row->target, name);
+    target = ds_bind_texture(row->target, previous) == name ? (GLint)row->target : 0;
+  }
+  return (GLenum)target;
+}
+
 /* `target` may be 0, for GL to be asked. */
 static DsObject *
 named_texture(GLenum target, GLuint name)
 {
-  GLint asked = (GLint)target;
-  if (!target && ds_can_query() && HAS(DIRECT_ACCESS) && GL.IsTexture(name))
-    GL.GetTextureParameteriv(name, GL_TEXTURE_TARGET, &asked);
-  return asked ? ds_texture_get((GLenum)asked, name) : NULL;
+  if (!target && ds_can_inspect()) {
+    ds_guard_peek_error();
+    ds_guard_enter();
+    target = ds_track_find_target(name);
+    ds_guard_leave();
+  }
+  return target ? ds_texture_get(target, name) : NULL;
 }
 
 /* Where GL cannot be asked for a level's size, only its error tells that an upload made none. */

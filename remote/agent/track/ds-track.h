@@ -14,6 +14,8 @@ void ds_track_texture_image(GLenum target, GLint level, GLenum format, GLenum ty
 void ds_track_texture_storage(GLenum target, GLuint name, int levels, GLenum format,
                               const DsLevelSize *size, int samples);
 DsObject *ds_track_bound_texture(GLenum target);
+/* Of a texture that was only ever used by name, or 0. It raises errors, so it needs the guard. */
+GLenum ds_track_find_target(GLuint name);
 void ds_track_mipmap(GLenum target);
 void ds_track_texture_view(GLuint view, GLenum target, GLuint original);
 void ds_track_implicit_resolve(DsObjectKind kind, GLuint name, GLsizei samples);

@@ -183,8 +183,9 @@ class Stages(Test):
                          expected)
         self.assertEqual(session.counter("draw_calls")[1], len(expected))
 
-    def test_direct_state_access(self):
-        session = self.record("direct_state_access")
+    @for_each("core4.5", "gl4.5")
+    def test_direct_state_access(self, api):
+        session = self.record("direct_state_access", api)
         self.assertPaintsCells(session, 5)
         self.assertEqual([session.pixel(event, texture=2) for event in session.draws],
                          [color(cell) for cell in range(5)])
