@@ -277,11 +277,12 @@ keep(DsKeeper *self)
     gint64 now = g_get_monotonic_time();
     int pause = finishing || now < self->brisk_until ? BRISK_POLL_MS : CALM_POLL_MS;
     g_mutex_lock(&self->lock);
+    if (error && self->news.error)
+      pause = RETRY_MS;
     g_clear_error(&self->news.error);
     self->news.error = error;
     if (!over && (error || !self->backlog) && finishing == self->finishing)
-      g_cond_wait_until(&self->woken, &self->lock,
-                        now + (error ? RETRY_MS : pause) * G_TIME_SPAN_MILLISECOND);
+      g_cond_wait_until(&self->woken, &self->lock, now + pause * G_TIME_SPAN_MILLISECOND);
   }
   g_mutex_unlock(&self->lock);
 }

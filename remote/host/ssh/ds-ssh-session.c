@@ -233,18 +233,34 @@ is_plain(const DsSshConfig *config)
          g_strcmp0(ds_ssh_config_get(config, "addressfamily"), "any") == 0;
 }
 
+/* libssh2 1.10 would strike out the names that it does not know with an overlapping memcpy(). */
+static gboolean
+prefer(DsSshSession *self, int method, const char *allowed)
+{
+  g_auto(GStrv) names = g_strsplit(allowed ? allowed : "", ",", -1);
+  g_autoptr(GString) list = g_string_new(NULL);
+  const char **supported = NULL;
+  int count = libssh2_session_supported_algs(self->ssh, method, &supported);
+
+  for (GStrv name = names; *name; name++)
+    for (int i = 0; i < count; i++)
+      if (g_str_equal(*name, supported[i]))
+        g_string_append_printf(list, "%s%s", list->len ? "," : "", *name);
+  if (count > 0)
+    libssh2_free(self->ssh, (void *)supported);
+  return list->len > 0 && libssh2_session_method_pref(self->ssh, method, list->str) == 0;
+}
+
 /* Only what the user's configuration allows, which leaves out libssh2's obsolete algorithms. */
 static gboolean
 choose_algorithms(DsSshSession *self, const DsKnownHost *known)
 {
   g_autofree char *key_types = ds_known_host_list_types(known);
 
-  for (gsize i = 0; i < G_N_ELEMENTS(algorithms); i++) {
-    const char *allowed = ds_ssh_config_get(self->config, algorithms[i].keyword);
-    if (!allowed || libssh2_session_method_pref(self->ssh, algorithms[i].method, allowed) != 0)
+  for (gsize i = 0; i < G_N_ELEMENTS(algorithms); i++)
+    if (!prefer(self, algorithms[i].method, ds_ssh_config_get(self->config, algorithms[i].keyword)))
       return FALSE;
-  }
-  return libssh2_session_method_pref(self->ssh, LIBSSH2_METHOD_HOSTKEY, key_types) == 0;
+  return prefer(self, LIBSSH2_METHOD_HOSTKEY, key_types);
 }
 
 static gpointer
