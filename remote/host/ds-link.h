@@ -37,7 +37,9 @@ DsLinkStatus ds_link_get_status(DsLink *self);
 /* The first frame of a request of which nothing was stored, or 0. For a link that is closed. */
 guint64 ds_link_find_missed_frame(DsLink *self, const DsCaptureRequest *request);
 
-/* These only queue a command. */
+/* These only queue commands. The first takes over a whole message, with its header. */
+void ds_link_send(DsLink *self, GBytes *message);
+void ds_link_send_plan(DsLink *self, const DsTargetPlan *plan);
 void ds_link_capture(DsLink *self, const DsCaptureRequest *request);
 void ds_link_cancel_capture(DsLink *self);
 void ds_link_configure(DsLink *self, const DsTargetConfig *config);
