@@ -1,6 +1,8 @@
 host_sources = files(
   'ds-executable.c',
+  'ds-link-commands.c',
   'ds-link.c',
+  'ds-live-target-links.c',
   'ds-live-target.c',
   'ds-local-launch.c',
   'ds-local.c',
