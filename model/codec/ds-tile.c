@@ -2,6 +2,8 @@
  * colour; or a zstd frame of the tile's byte planes, each row less the row above. */
 #include "model/codec/ds-tile.h"
 
+#include "model/codec/ds-kernels.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
@@ -74,7 +76,6 @@ void
 ds_tile_encode(DsTileCodec *codec, DsBuffer *pack, const uint8_t *pixels, size_t stride,
                const DsTileRect *rect, size_t pixel_size)
 {
-  static const uint8_t zero_row[DS_TILE_SIDE * DS_PIXEL_MAX_SIZE];
   const size_t width = rect->width, height = rect->height;
 
   if (is_solid(pixels, stride, rect, pixel_size)) {
@@ -82,16 +83,7 @@ ds_tile_encode(DsTileCodec *codec, DsBuffer *pack, const uint8_t *pixels, size_t
     return;
   }
 
-  for (size_t y = 0; y < height; y++) {
-    const uint8_t *row = pixels + y * stride;
-    const uint8_t *above = y ? row - stride : zero_row;
-    for (size_t byte = 0; byte < pixel_size; byte++) {
-      uint8_t *plane = codec->planes + (byte * height + y) * width;
-      for (size_t x = 0; x < width; x++)
-        plane[x] = (uint8_t)(row[x * pixel_size + byte] - above[x * pixel_size + byte]);
-    }
-  }
-
+  ds_kernels()->filter(codec->planes, pixels, stride, rect, pixel_size);
   if (!codec->compressor)
     codec->compressor = ZSTD_createCCtx();
   if (!codec->compressor) {
@@ -126,7 +118,6 @@ bool
 ds_tile_decode(DsTileCodec *codec, const uint8_t *pack, size_t pack_size, unsigned slot,
                uint8_t *pixels, size_t stride, const DsTileRect *rect, size_t pixel_size)
 {
-  static const uint8_t zero_row[DS_TILE_SIDE * DS_PIXEL_MAX_SIZE];
   const size_t width = rect->width, height = rect->height;
   uint16_t head;
 
@@ -151,14 +142,6 @@ ds_tile_decode(DsTileCodec *codec, const uint8_t *pack, size_t pack_size, unsign
       ZSTD_decompressDCtx(codec->expander, codec->planes, size, data, head) != size)
     return false;
 
-  for (size_t y = 0; y < height; y++) {
-    uint8_t *row = pixels + y * stride;
-    const uint8_t *above = y ? row - stride : zero_row;
-    for (size_t byte = 0; byte < pixel_size; byte++) {
-      const uint8_t *plane = codec->planes + (byte * height + y) * width;
-      for (size_t x = 0; x < width; x++)
-        row[x * pixel_size + byte] = (uint8_t)(plane[x] + above[x * pixel_size + byte]);
-    }
-  }
+  ds_kernels()->unfilter(codec->planes, pixels, stride, rect, pixel_size);
   return true;
 }

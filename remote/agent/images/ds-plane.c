@@ -1,5 +1,6 @@
 #include "remote/agent/images/ds-plane.h"
 
+#include "model/codec/ds-kernels.h"
 #include "remote/agent/capture/ds-store.h"
 #include "remote/agent/images/ds-readback.h"
 
@@ -17,14 +18,20 @@ typedef struct {
   DsBuffer copy; /* those contents, in GL's row order; empty unless it is being written */
 } Plane;
 
+/* Which pixels of one row of a tile are already counted; none, unless `stamp` is the current one.
+ */
+typedef struct {
+  uint32_t stamp, bits;
+} Counted;
+
 static struct Planes {
   unsigned last_id;
   size_t copy_bytes;
   DsBuffer pixels, tiles;
   DsTileBatch batch;
-  DsBuffer mask; /* holds `stamp` for each pixel that is already counted */
-  int mask_width;
-  uint8_t stamp;
+  DsBuffer mask; /* Counted, row by row */
+  size_t mask_columns;
+  uint32_t stamp;
 } planes;
 
 static void
@@ -186,20 +193,16 @@ add_tile(uint32_t index, const uint8_t *pixels)
 void
 ds_changes_next_layer(void)
 {
-  if (++planes.stamp == 0) {
-    if (planes.mask.length)
-      memset(planes.mask.data, 0, planes.mask.length);
-    planes.stamp = 1;
-  }
+  planes.stamp++;
 }
 
 /* Makes the mask at least this large, keeping its marks. */
 static bool
 prepare_mask(int width, int height)
 {
-  size_t old_width = (size_t)planes.mask_width,
+  size_t old_width = planes.mask_columns * sizeof(Counted),
          rows = old_width ? planes.mask.length / old_width : 0;
-  size_t new_width = DS_MAX(old_width, (size_t)width);
+  size_t new_width = DS_MAX(old_width, ds_tile_span((uint32_t)width) * sizeof(Counted));
   DsBuffer larger = {0};
   if (new_width == old_width && (size_t)height <= rows)
     return true;
@@ -211,7 +214,7 @@ prepare_mask(int width, int height)
     memcpy(larger.data + y * new_width, planes.mask.data + y * old_width, old_width);
   ds_buffer_clear(&planes.mask);
   planes.mask = larger;
-  planes.mask_width = (int)new_width;
+  planes.mask_columns = new_width / sizeof(Counted);
   return true;
 }
 
@@ -225,35 +228,18 @@ extend(DsChanges *changes, int left, int top, int right, int bottom)
   changes->bottom = DS_MAX(changes->bottom, bottom);
 }
 
-static inline __attribute__((always_inline)) uint32_t
-differing_pixels(const uint8_t *a, const uint8_t *b, int count, size_t size)
-{
-  uint32_t bits = 0;
-  for (int i = 0; i < count; i++)
-    bits |= (uint32_t)(memcmp(a + i * size, b + i * size, size) != 0) << i;
-  return bits;
-}
-
-/* Counts the changes in a run of at most 32 pixels, which starts at `x` in GL's row `y`. */
+/* Counts the changed pixels, a bit for each, of the part of GL's row `y` in a column of tiles. */
 static int
-count_run(const uint8_t *old, const uint8_t *new, int x, int y, int count, DsChanges *changes)
+count_run(uint32_t bits, int column, int y, DsChanges *changes)
 {
-  size_t size = planes.batch.pixel_size;
-  uint32_t bits = size == 4   ? differing_pixels(old, new, count, 4)
-                  : size == 8 ? differing_pixels(old, new, count, 8)
-                              : differing_pixels(old, new, count, size);
-  uint8_t *mask = planes.mask.data + (size_t)y * (size_t)planes.mask_width + x;
-  int top = (int)planes.batch.height - 1 - y, changed = 0, fresh = 0;
-  const uint8_t stamp = planes.stamp;
+  Counted *counted = (Counted *)planes.mask.data + (size_t)y * planes.mask_columns + column;
+  uint32_t before = counted->stamp == planes.stamp ? counted->bits : 0;
+  int left = column * DS_TILE_SIDE, top = (int)planes.batch.height - 1 - y;
 
-  extend(changes, x + __builtin_ctz(bits), top, x + 32 - __builtin_clz(bits), top + 1);
-  for (; bits; bits &= bits - 1, changed++) {
-    int i = __builtin_ctz(bits);
-    fresh += mask[i] != stamp;
-    mask[i] = stamp;
-  }
-  changes->count += (uint64_t)fresh;
-  return changed;
+  extend(changes, left + __builtin_ctz(bits), top, left + 32 - __builtin_clz(bits), top + 1);
+  *counted = (Counted){planes.stamp, before | bits};
+  changes->count += (uint64_t)__builtin_popcount(bits & ~before);
+  return __builtin_popcount(bits);
 }
 
 /* Brings the plane's copy up to date with the pixels just read, and sends the tiles that differ. */
@@ -264,6 +250,7 @@ merge(Plane *plane, DsRect region, DsChanges *changes)
   const size_t size = batch->pixel_size, row_size = (size_t)region.width * size;
   const int height = (int)batch->height, right = region.x + region.width;
   const uint32_t columns = ds_tile_span(batch->width);
+  const DsKernels *kernels = ds_kernels();
   int64_t changed = 0;
 
   for (int tile_row = (height - region.y - region.height) / DS_TILE_SIDE;
@@ -279,10 +266,11 @@ merge(Plane *plane, DsRect region, DsChanges *changes)
       for (int x = region.x, count; x < right; x += count) {
         size_t at = (size_t)(x - region.x) * size;
         count = DS_MIN(DS_TILE_SIDE - x % DS_TILE_SIDE, right - x);
-        if (memcmp(old + at, new + at, (size_t)count * size) == 0)
+        uint32_t bits = kernels->compare(old + at, new + at, (size_t)count, size);
+        if (!bits)
           continue;
         dirty[x / DS_TILE_SIDE] = true;
-        changed += changes ? count_run(old + at, new + at, x, y, count, changes) : 0;
+        changed += changes ? count_run(bits << x % DS_TILE_SIDE, x / DS_TILE_SIDE, y, changes) : 0;
         memcpy(old + at, new + at, (size_t)count * size);
       }
     }
