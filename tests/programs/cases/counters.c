@@ -1,4 +1,5 @@
 /* Programs whose work and time are known. Each sets up in frame 1, like every case. */
+#include <link.h>
 #include <time.h>
 
 #include "tests/programs/harness/harness.h"
@@ -6,10 +7,10 @@
 static const uint8_t zeros[64 * 64 * 4];
 
 static double
-now(void)
+seconds_on(clockid_t clock)
 {
   struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
+  clock_gettime(clock, &time);
   return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
@@ -144,7 +145,8 @@ CASE(planted_time)
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     if (in_pass)
       glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, zeros);
-    for (double end = now() + 0.1; argument_is("cpu") && now() < end;)
+    for (double end = seconds_on(CLOCK_MONOTONIC) + 0.1;
+         argument_is("cpu") && seconds_on(CLOCK_MONOTONIC) < end;)
       continue;
     for (int i = 0; argument_is("driver") && i < 20; i++)
       glBufferSubData(GL_COPY_READ_BUFFER, 0, sizeof bulk, bulk);
@@ -234,13 +236,27 @@ CASE(flood)
   }
 }
 
-/* For measuring what the agent costs: as many frames of 6,000 cheap calls as the argument says. */
+static int
+report_library(struct dl_phdr_info *library, size_t size, void *data)
+{
+  report("library %s", library->dlpi_name);
+  return 0;
+}
+
+/* For measuring what a tool costs: as many frames of 6,000 cheap calls as the argument says, after
+ * some that warm up. Reports their mean elapsed and processor times, and what was loaded. */
 CASE(call_bound)
 {
   use_flat();
   GLint tint = uniform("tint");
   GLuint textures[] = {solid_texture(0), solid_texture(1)};
-  for (long frames = strtol(options.argument, NULL, 10); frames > 0; frames--) {
+  const long frames = strtol(options.argument, NULL, 10);
+  double start = 0, processor_start = 0;
+  for (long frame = -frames / 10; frame < frames; frame++) {
+    if (frame == 0) {
+      start = seconds_on(CLOCK_MONOTONIC);
+      processor_start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+    }
     for (int i = 0; i < 1000; i++) {
       glBindTexture(GL_TEXTURE_2D, textures[i % 2]);
       glUniform4fv(tint, 1, color_of(i));
@@ -251,4 +267,7 @@ CASE(call_bound)
     }
     present();
   }
+  report("frame seconds %g %g", (seconds_on(CLOCK_MONOTONIC) - start) / (double)frames,
+         (seconds_on(CLOCK_PROCESS_CPUTIME_ID) - processor_start) / (double)frames);
+  dl_iterate_phdr(report_library, NULL);
 }

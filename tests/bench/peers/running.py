@@ -1,0 +1,56 @@
+"""Runs programs, and the two readers."""
+
+import json
+import random
+import statistics
+import subprocess
+import sys
+
+import support
+
+BUILT = support.BUILD / "tests/bench/peers"
+RENDERDOC_SIDE = [sys.executable, "-m", "bench.peers.renderdoc_side"]
+PLACES = [place / 1000 for place in random.Random(1).sample(range(1000), 31)]
+TIMEOUT = 600
+
+
+class Failure(Exception):
+    """A figure could not be measured."""
+
+
+def say(text):
+    print("==", text, file=sys.stderr, flush=True)
+
+
+def last_lines(text):
+    return " / ".join(text.strip().splitlines()[-3:])
+
+
+def run(*command, **options):
+    """Returns what the command printed."""
+    try:
+        result = subprocess.run([*map(str, command)], capture_output=True, text=True,
+                                errors="replace", timeout=TIMEOUT, **options)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Failure(error) from None
+    if result.returncode:
+        raise Failure(f"{command[0]} exited {result.returncode}: {last_lines(result.stderr)}")
+    return result.stdout
+
+
+def read(*command):
+    figures = json.loads(run(*command, *PLACES).splitlines()[-1])
+    return {**figures, "select": statistics.median(figures["select"])}
+
+
+def read_session(path):
+    """The seconds to `open`, `select` and take a `history`; its `draws`; the `memory` used.
+
+    Each is so short that one run is at the mercy of the scheduler, so this takes medians of five.
+    """
+    runs = [read(BUILT / "bench-reader", path) for _ in range(5)]
+    return {name: statistics.median(figures[name] for figures in runs) for name in runs[0]}
+
+
+def read_renderdoc(path):
+    return read(*RENDERDOC_SIDE, "read", path)
