@@ -1,1 +1,1 @@
-"""Measures Drawscope beside RenderDoc, apitrace and MangoHud. docs/performance.md has the method."""
+"""Measures Drawscope beside RenderDoc, apitrace and MangoHud; see docs/performance.md."""
