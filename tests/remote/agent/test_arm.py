@@ -54,6 +54,15 @@ class Arm(Test):
                                "-DTHROUGH_POINTERS", "-l:libX11.so.6")
         self.check_scene(architecture, program, "libEGL.so.1", "libGLESv2.so.2")
 
+    @for_each(*MACHINES)
+    def test_neon_gives_the_scalar_bytes(self, architecture):
+        triplet, qemu = MACHINES[architecture]
+        subprocess.run([f"{triplet}-gcc", "-O2", "-static", f"-I{SOURCE}", "-o", "kernels",
+                        SOURCE / "tests/model/codec/test-kernels.c",
+                        *SOURCE.glob("model/codec/ds-kernels*.c")], cwd=self.folder, check=True)
+        self.assertEqual(subprocess.check_output([qemu, "kernels"], cwd=self.folder, text=True),
+                         "scalar\nNEON\n")
+
 
 class Aarch64Library(test_loading.Library):
     path = BUILD / "cross/aarch64/remote/agent/libdrawscope-agent.so"
