@@ -1,1 +1,3 @@
 executable('bench-timeline', 'bench-timeline.c', dependencies: db_fixture_dep)
+
+subdir('peers')
