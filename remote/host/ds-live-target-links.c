@@ -29,7 +29,7 @@ greet(DsLiveTarget *self, Process *process, gint64 now)
   priv->last_run = process->status.run;
   if (DS_LIVE_TARGET_GET_CLASS(self)->run_began)
     DS_LIVE_TARGET_GET_CLASS(self)->run_began(self, process->status.run);
-  if (!is_launched(DS_TARGET(self))) {
+  if (!ds_target_is_launched(DS_TARGET(self))) {
     g_free(priv->name);
     priv->name = g_utf8_make_valid(process->status.name, -1);
   }
