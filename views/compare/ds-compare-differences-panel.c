@@ -168,6 +168,9 @@ list_common(DsCompareDifferencesPanel *self)
     g_object_set(number, "label", draws, "ellipsize", PANGO_ELLIPSIZE_NONE, NULL);
     gtk_box_append(GTK_BOX(line), GTK_WIDGET(path));
     gtk_box_append(GTK_BOX(line), GTK_WIDGET(number));
+    gtk_accessible_update_property(GTK_ACCESSIBLE(expander), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   common->example->path, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   draws, -1);
     g_signal_connect_swapped(expander, "notify::expanded", G_CALLBACK(refill_common), self);
     gtk_box_append(self->common, expander);
   }
