@@ -52,21 +52,26 @@ ds_catalogue_get(const DsRunInfo *run, guint position)
     const DsCounterRow *row = &ds_counter_table[position];
 
     return (DsCounterInfo){
-        position,      row->id,     row->name,        row->unit,
-        row->category, row->source, row->description, ds_figure_names[row->figure],
+        position,      row->id,     _(row->name),        row->unit,
+        row->category, row->source, _(row->description), ds_figure_names[row->figure],
         NULL,          row->costly};
   }
 
   DsValue *entry = ds_value_get_child(run->counters, position);
   const char *id = get_text(entry, "id", "");
+  const char *category = get_text(entry, "category", "program");
+  const char *name = get_text(entry, "name", id);
+  const char *description = get_text(entry, "description", "");
+
+  /* The agent writes English. What a program calls its own counters is left as it is. */
   return (DsCounterInfo){
       .position = position,
       .id = id,
-      .name = get_text(entry, "name", id),
+      .name = *name && !g_str_equal(category, "program") ? _(name) : name,
       .unit = get_text(entry, "unit", ""),
-      .category = get_text(entry, "category", "program"),
+      .category = category,
       .source = get_text(entry, "source", ""),
-      .description = get_text(entry, "description", ""),
+      .description = *description ? _(description) : "",
       .figure = get_text(entry, "figure", "measured"),
       .unavailable = ds_value_get_string(entry, "unavailable"),
       .costly = ds_value_get_boolean(entry, "costly", FALSE),

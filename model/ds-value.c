@@ -142,8 +142,8 @@ follow_link(Parser *parser, DsValue *value, const DsHash *hash, guint depth)
 static gboolean
 holds_agent_sentence(const char *name)
 {
-  static const char *const names[] = {"images_reason", "incomplete_reason", "missing", "note",
-                                      NULL};
+  static const char *const names[] = {"images_reason", "incomplete_reason", "missing",
+                                      "note",          "unavailable",       NULL};
   return name && g_strv_contains(names, name);
 }
 

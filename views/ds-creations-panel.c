@@ -74,6 +74,26 @@ add_row(DsCreationsPanel *self)
   gtk_grid_attach(self->grid, row->count, 3, top, 1, 1);
 }
 
+static const char *
+get_noun(const DsCounterInfo *counter)
+{
+  static const char *const nouns[][2] = {
+      {"textures_created", N_("Textures")},
+      {"buffers_created", N_("Buffers")},
+      {"renderbuffers_created", N_("Renderbuffers")},
+      {"framebuffers_created", N_("Framebuffers")},
+      {"shaders_created", N_("Shaders")},
+      {"programs_created", N_("Programs")},
+      {"vertex_arrays_created", N_("Vertex arrays")},
+      {"samplers_created", N_("Samplers")},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(nouns); i++)
+    if (g_str_equal(nouns[i][0], counter->id))
+      return _(nouns[i][1]);
+  return counter->name;
+}
+
 static void
 fill_row(const Row *row, const Kind *kind, const DsSpan *span)
 {
@@ -83,10 +103,8 @@ fill_row(const Row *row, const Kind *kind, const DsSpan *span)
   double step = (span->to - span->from) / HISTORY_BARS;
   g_autofree char *count = ds_series_format(total->count > 0 ? total->sum : NAN, "");
   g_autofree char *state = g_strdup_printf(lit ? _("%s just now") : _("%s: none just now"), name);
-  g_autofree char *noun =
-      g_strndup(name, strlen(name) - (g_str_has_suffix(name, " created") ? strlen(" created") : 0));
 
-  gtk_label_set_text(GTK_LABEL(row->name), noun);
+  gtk_label_set_text(GTK_LABEL(row->name), get_noun(&kind->total.counter));
   gtk_label_set_text(GTK_LABEL(row->count), count);
   (lit ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(row->lamp, "lit");
   gtk_accessible_update_property(GTK_ACCESSIBLE(row->lamp), GTK_ACCESSIBLE_PROPERTY_LABEL, state,

@@ -10,9 +10,11 @@
 #define COLUMNS 3
 
 /* The last two are of frame time alone. */
-static const char *const figure_names[] = {
-    N_("Mean"),     N_("Median"),    N_("Frames"), N_("95th percentile"), N_("99th percentile"),
-    N_("Greatest"), N_("Mean rate"), N_("1 % low")};
+static const char *const figure_names[] = {N_("Mean"), N_("Median"), N_("Frames"),
+                                           N_("95th percentile"), N_("99th percentile"),
+                                           N_("Greatest"), N_("Mean rate"),
+                                           /* xgettext:no-c-format */
+                                           N_("1 % low")};
 #define N_FIGURES G_N_ELEMENTS(figure_names)
 
 typedef struct {

@@ -43,9 +43,11 @@ add_estimate(DsTable *table, const char *title, const DsEstimate *estimate)
 static void
 print_evidence(const DsDiagnosis *diagnosis)
 {
-  g_autoptr(DsTable) gains = ds_table_new(_("Experiment"), _(">Gain"), _(">95 % interval"),
-                                          _(">Before (ms)"), _(">With it (ms)"), NULL);
-  g_autoptr(DsTable) shares = ds_table_new(_("Stage"), _(">Share"), _(">95 % interval"), NULL);
+  /* xgettext:no-c-format */
+  const char *interval = _(">95 % interval");
+  g_autoptr(DsTable) gains = ds_table_new(_("Experiment"), _(">Gain"), interval, _(">Before (ms)"),
+                                          _(">With it (ms)"), NULL);
+  g_autoptr(DsTable) shares = ds_table_new(_("Stage"), _(">Share"), interval, NULL);
 
   for (DsTrial trial = 0; trial < DS_N_TRIALS; trial++) {
     if (!ds_trial_is_evidence(trial))

@@ -31,7 +31,7 @@ print_json(void)
 static void
 print_table(void)
 {
-  g_autoptr(DsTable) table = ds_table_new(_("Experiment"), _("From"), _("Effect"), NULL);
+  g_autoptr(DsTable) table = ds_table_new(_("Experiment"), C_("time", "From"), _("Effect"), NULL);
 
   for (DsExperiment i = 0; i < DS_N_EXPERIMENTS; i++) {
     const DsExperimentRow *row = &ds_experiment_table[i];

@@ -382,7 +382,7 @@ ds_anchor_describe(const DsAnchor *self, guint capture)
 
   switch (self->kind) {
   case DS_ANCHOR_CAPTURE:
-    return capture ? g_strdup_printf(_("Capture %u"), capture) : g_strdup(_("Capture"));
+    return capture ? g_strdup_printf(_("Capture %u"), capture) : g_strdup(C_("noun", "Capture"));
   case DS_ANCHOR_EVENT:
     return g_strdup_printf(_("Event %u"), self->event);
   case DS_ANCHOR_PIXEL:

@@ -68,6 +68,7 @@ add_estimate(GtkGrid *grid, int row, const char *title, const char *tooltip,
 static void
 add_gains(DsDiagnosisPanel *self, const DsDiagnosis *diagnosis)
 {
+  /* xgettext:no-c-format */
   GtkGrid *grid = add_section(self, _("Frame Time Saved, With 95 % Intervals"));
 
   for (DsTrial trial = 0; trial < DS_N_TRIALS; trial++) {
