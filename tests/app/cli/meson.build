@@ -6,6 +6,12 @@ foreach name : ['diff', 'diagnose', 'experiments', 'reading', 'record', 'record_
   )
 endforeach
 
+test('cli-translation', test_python,
+  args: [files('test_translation.py'), '-v'],
+  env: test_env,
+  timeout: 300,
+)
+
 test('cli-export', test_python,
   args: [files('test_export.py'), '-v'],
   env: test_env,
