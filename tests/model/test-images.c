@@ -66,6 +66,90 @@ test_reader_jumps_without_disturbing_earlier_images(Fixture *fixture, gconstpoin
   assert_pixel(before, 33, 33, red);
 }
 
+#define LARGE_SIDE 512
+#define LARGE_EVENTS 7
+
+/* Event N repaints every Nth tile of the large image, with pixels that name it and their place. */
+static guint32
+large_pixel(guint event, guint x, guint y)
+{
+  while ((y / DS_TILE_SIDE * ds_tile_span(LARGE_SIDE) + x / DS_TILE_SIDE) % event != 0)
+    event--;
+  return event << 24 | y << 12 | x;
+}
+
+static void
+put_large_tile(DsTileCodec *codec, DsBuffer *stream, guint event, guint32 tile,
+               const DsTileRect *rect)
+{
+  guint32 pixels[DS_TILE_SIDE][DS_TILE_SIDE];
+  DsBuffer pack = {0};
+
+  for (guint y = 0; y < DS_TILE_SIDE; y++)
+    for (guint x = 0; x < DS_TILE_SIDE; x++)
+      pixels[y][x] = large_pixel(event, rect->x + x, rect->y + y);
+  ds_tile_encode(codec, &pack, (guint8 *)pixels, sizeof pixels[0], rect, 4);
+  DsHash hash = put_blob(stream, pack.data, pack.length);
+  size_t record = record_begin(stream, DS_RECORD_TILES);
+  ds_tree_int(stream, "plane", 1);
+  ds_tree_int(stream, "event", event);
+  ds_tree_bool(stream, "after", TRUE);
+  ds_tree_array(stream, "tiles", DS_SCALAR_U32, &tile, 1);
+  ds_tree_blob(stream, "pack", &hash, pack.length);
+  record_end(stream, record);
+  ds_buffer_clear(&pack);
+}
+
+static DsCapture *
+record_large_image(Fixture *fixture)
+{
+  DsTileCodec *codec = ds_tile_codec_new();
+  DsBuffer *stream = &fixture->stream;
+  DsTileRect rect;
+
+  scene_begin(fixture);
+  scene_record(DS_RECORD_RESOURCE, "'serial':1,'kind':'window'");
+  size_t record = record_begin(stream, DS_RECORD_PLANE);
+  ds_tree_int(stream, "plane", 1);
+  ds_tree_resource(stream, "resource", 1);
+  ds_tree_int(stream, "sample", -1);
+  ds_tree_int(stream, "event", 1);
+  ds_tree_int(stream, "width", LARGE_SIDE);
+  ds_tree_int(stream, "height", LARGE_SIDE);
+  ds_pixel_format_write(stream, "format", RGBA8);
+  record_end(stream, record);
+  for (guint event = 1; event <= LARGE_EVENTS; event++) {
+    for (guint32 tile = 0; ds_tile_rect(LARGE_SIDE, LARGE_SIDE, tile, &rect); tile += event)
+      put_large_tile(codec, stream, event, tile, &rect);
+    scene_event("draw", DRAW(1));
+  }
+  ds_tile_codec_free(codec);
+  return scene_finish();
+}
+
+/* Far jumps are decoded on several threads, and start from whichever kept image is nearest. */
+static void
+test_reader_gives_every_pixel_of_a_large_image(Fixture *fixture, gconstpointer data)
+{
+  static const guint events[] = {7, 1, 2, 3, 2, 6, 7, 7, 1, 4, 5, 4};
+  g_autoptr(DsCapture) capture = record_large_image(fixture);
+  g_autoptr(DsImageReader) reader = ds_image_reader_new(capture);
+  DsImage *held[2] = {NULL};
+
+  for (guint i = 0; i < G_N_ELEMENTS(events); i++) {
+    DsImageRef ref = after(events[i]);
+    g_clear_pointer(&held[i % 2], ds_image_unref);
+    held[i % 2] = ds_image_reader_read(reader, &ref, NULL);
+    g_assert_nonnull(held[i % 2]);
+    for (guint k = 0; k < 2 && held[k]; k++)
+      for (guint at = 0; at < LARGE_SIDE * LARGE_SIDE; at++)
+        g_assert_cmpuint(((const guint32 *)held[k]->pixels)[at], ==,
+                         large_pixel(held[k]->ref.event, at % LARGE_SIDE, at / LARGE_SIDE));
+  }
+  ds_image_unref(held[0]);
+  ds_image_unref(held[1]);
+}
+
 static void
 test_history_lists_only_events_that_changed_the_pixel(Fixture *fixture, gconstpointer data)
 {
@@ -318,6 +402,8 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   fixture_add_test("/images/reader-jumps-without-disturbing-earlier-images",
                    test_reader_jumps_without_disturbing_earlier_images);
+  fixture_add_test("/images/reader-gives-every-pixel-of-a-large-image",
+                   test_reader_gives_every_pixel_of_a_large_image);
   fixture_add_test("/images/history-lists-only-events-that-changed-the-pixel",
                    test_history_lists_only_events_that_changed_the_pixel);
   fixture_add_test("/images/overlays-count-changes-since-the-clear",
