@@ -2,6 +2,29 @@
 
 #include <math.h>
 
+/* Nearly every counter is a count or whole millionths. For those, this writes what "%.15g" would in
+ * a fraction of its time, which a recorder otherwise takes from the program that it measures. */
+static gboolean
+append_millionths(GString *text, double value)
+{
+  char digits[24], *end = digits + sizeof digits, *at = end;
+
+  if (signbit(value) || value >= 1e9 || (value < 1e-4 && value != 0))
+    return FALSE;
+  guint64 units = (guint64)llround(value * 1e6);
+  if ((double)units / 1e6 != value)
+    return FALSE;
+
+  for (int place = -6; place <= 0 || units > 0; place++, units /= 10) {
+    if (place == 0 && at < end)
+      *--at = '.';
+    if (place >= 0 || at < end || units % 10 != 0)
+      *--at = (char)('0' + units % 10);
+  }
+  g_string_append_len(text, at, end - at);
+  return TRUE;
+}
+
 void
 ds_numbers_append(GString *text, double value, gboolean single)
 {
@@ -12,7 +35,7 @@ ds_numbers_append(GString *text, double value, gboolean single)
     g_string_append(text, "null");
   } else if (isinf(value)) {
     g_string_append(text, value < 0 ? "-9e999" : "9e999");
-  } else {
+  } else if (single || !append_millionths(text, value)) {
     double read =
         g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, formats[!!single][0], value), NULL);
     if ((single ? (float)read : read) != value)

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "db/ds-numbers.h"
+
 static const DsSeries frame_time = {.run = 1, .surface = 1, .counter = 0};
 
 static void
@@ -149,11 +151,28 @@ test_summaries_keep_up_with_a_growing_run(Fixture *f, gconstpointer data)
   }
 }
 
+static void
+test_short_numbers_are_written_as_printf_would(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  char expected[G_ASCII_DTOSTR_BUF_SIZE];
+
+  for (int i = 0; i < 20000; i++) {
+    double digits = floor(g_rand_double(random) * pow(10, i % 16));
+    double value = (i % 7 ? digits : -digits) / pow(10, g_rand_int_range(random, 0, 9));
+    g_autoptr(GString) text = g_string_new(NULL);
+    ds_numbers_append(text, value, FALSE);
+    g_assert_cmpstr(text->str, ==, g_ascii_formatd(expected, sizeof expected, "%.15g", value));
+  }
+}
+
 int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   fixture_add_test("/counters/samples-come-back-exactly", test_samples_come_back_exactly);
+  g_test_add_func("/counters/short-numbers-are-written-as-printf-would",
+                  test_short_numbers_are_written_as_printf_would);
   fixture_add_test("/counters/surfaces-have-their-own-rates", test_surfaces_have_their_own_rates);
   fixture_add_test("/counters/live-samples-are-read-at-once-and-committed-unasked",
                    test_live_samples_are_read_at_once_and_committed_unasked);
