@@ -72,6 +72,18 @@ put_tile(DsBuffer *pack, const uint8_t *data, size_t size, unsigned flags)
   ds_buffer_append(pack, data, size);
 }
 
+/* Filtered pixels are mostly noise, in which short matches take time and save nothing. */
+static ZSTD_CCtx *
+new_compressor(void)
+{
+  ZSTD_CCtx *compressor = ZSTD_createCCtx();
+  if (compressor) {
+    ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(compressor, ZSTD_c_minMatch, 7);
+  }
+  return compressor;
+}
+
 void
 ds_tile_encode(DsTileCodec *codec, DsBuffer *pack, const uint8_t *pixels, size_t stride,
                const DsTileRect *rect, size_t pixel_size)
@@ -84,14 +96,12 @@ ds_tile_encode(DsTileCodec *codec, DsBuffer *pack, const uint8_t *pixels, size_t
   }
 
   ds_kernels()->filter(codec->planes, pixels, stride, rect, pixel_size);
-  if (!codec->compressor)
-    codec->compressor = ZSTD_createCCtx();
-  if (!codec->compressor) {
+  if (!codec->compressor && !(codec->compressor = new_compressor())) {
     pack->failed = true;
     return;
   }
-  size_t size = ZSTD_compressCCtx(codec->compressor, codec->packed, sizeof codec->packed,
-                                  codec->planes, width * height * pixel_size, 1);
+  size_t size = ZSTD_compress2(codec->compressor, codec->packed, sizeof codec->packed,
+                               codec->planes, width * height * pixel_size);
   if (ZSTD_isError(size))
     pack->failed = true;
   else
