@@ -7,8 +7,10 @@ import support
 from bench.peers.running import Failure, run, say
 from bench.peers.table import Result
 
-FRAMES = 500
-ROUNDS = 9
+SECONDS = 0.25
+ROUNDS = 13
+PEER_ROUNDS = 3
+WORKLOADS = ["Empty draws", "Tiny draws"]
 
 
 def list_tools(folder):
@@ -24,27 +26,33 @@ def list_tools(folder):
     }
 
 
-def time_frames(name, command, library):
-    """The mean elapsed time of a frame, and its mean processor time in the program."""
+def time_frames(name, command, library, _):
+    """For each workload: the mean elapsed time of a frame, and the program's processor time."""
     output = run(*command, support.PROGRAMS / "gl-cases", "call_bound", "--api", "core3.3",
-                 "--window", "glx", "--no-callback", "--argument", FRAMES)
-    times = re.search(r"^frame seconds (\S+) (\S+)$", output, re.MULTILINE)
-    if not times or library not in output:
+                 "--window", "glx", "--no-callback", "--argument", SECONDS)
+    times = re.findall(r"^frame (\S+) (\S+)$", output, re.MULTILINE)
+    if len(times) != len(WORKLOADS) or library not in output:
         raise Failure(f"{name} did not get into the program")
-    return float(times[1]), float(times[2])
+    return [[*map(float, pair)] for pair in times]
 
 
 def measure(folder):
     tools = list_tools(folder)
-    say(f"Timing a call-bound program, {ROUNDS} times with each tool")
-    rounds = [{name: time_frames(name, *tool[:2]) for name, tool in tools.items()}
-              for _ in range(ROUNDS)]
+    runs = {name: [] for name in tools}
+    say("Timing a call-bound program with each tool in turn")
+    for turn in range(ROUNDS):
+        for name, tool in tools.items():
+            if turn < PEER_ROUNDS or name == "bare" or tool[2]:
+                runs[name].append(time_frames(name, *tool))
 
-    def median(name, clock):
-        return statistics.median(times[name][clock] for times in rounds)
+    def compare(name, workload, clock, limit):
+        ours, bare = (statistics.median(times[workload][clock] for times in runs[each])
+                      for each in (name, "bare"))
+        return Result(f"{WORKLOADS[workload]}: {['frame', 'processor'][clock]} time, {name}", ours,
+                      bare, "bare", limit)
 
-    for clock, title in enumerate(["frame time", "processor time"]):
+    for workload in reversed(range(len(WORKLOADS))):
         for name, (_, _, limit) in list(tools.items())[1:]:
-            if limit or not clock:
-                yield Result(f"Call-bound {title}, {name}", median(name, clock),
-                             median("bare", clock), "bare", None if clock else limit)
+            yield compare(name, workload, 0, limit)
+            if limit:
+                yield compare(name, workload, 1, None)

@@ -243,31 +243,43 @@ report_library(struct dl_phdr_info *library, size_t size, void *data)
   return 0;
 }
 
-/* For measuring what a tool costs: as many frames of 6,000 cheap calls as the argument says, after
- * some that warm up. Reports their mean elapsed and processor times, and what was loaded. */
-CASE(call_bound)
+/* Makes frames of 6,000 calls for a while, and returns how many. */
+static double
+make_calls(const GLuint textures[2], int vertices, double seconds)
 {
-  use_flat();
+  const double end = seconds_on(CLOCK_MONOTONIC) + seconds;
   GLint tint = uniform("tint");
-  GLuint textures[] = {solid_texture(0), solid_texture(1)};
-  const long frames = strtol(options.argument, NULL, 10);
-  double start = 0, processor_start = 0;
-  for (long frame = -frames / 10; frame < frames; frame++) {
-    if (frame == 0) {
-      start = seconds_on(CLOCK_MONOTONIC);
-      processor_start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
-    }
+  int frames = 0;
+
+  for (; frames < 3 || seconds_on(CLOCK_MONOTONIC) < end; frames++) {
     for (int i = 0; i < 1000; i++) {
       glBindTexture(GL_TEXTURE_2D, textures[i % 2]);
       glUniform4fv(tint, 1, color_of(i));
       glDepthMask(i % 2);
       glDisable(GL_BLEND);
-      glScissor(0, 0, i % WIDTH, 1);
-      glDrawArrays(GL_TRIANGLES, 0, 0);
+      glViewport(i % WIDTH, 0, 2, 2);
+      glDrawArrays(GL_TRIANGLES, 0, vertices);
     }
     present();
   }
-  report("frame seconds %g %g", (seconds_on(CLOCK_MONOTONIC) - start) / (double)frames,
-         (seconds_on(CLOCK_PROCESS_CPUTIME_ID) - processor_start) / (double)frames);
+  return frames;
+}
+
+/* For measuring what a tool costs. Draws nothing, and then tiny triangles, each for the seconds
+ * that the argument gives. Reports the elapsed and processor time of a frame, and what is loaded.
+ */
+CASE(call_bound)
+{
+  const double seconds = strtod(options.argument, NULL);
+  use_flat();
+  const GLuint textures[] = {solid_texture(0), solid_texture(1)};
+
+  for (int vertices = 0; vertices <= 3; vertices += 3) {
+    make_calls(textures, vertices, seconds / 4);
+    double start = seconds_on(CLOCK_MONOTONIC), used = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+    double frames = make_calls(textures, vertices, seconds);
+    report("frame %g %g", (seconds_on(CLOCK_MONOTONIC) - start) / frames,
+           (seconds_on(CLOCK_PROCESS_CPUTIME_ID) - used) / frames);
+  }
   dl_iterate_phdr(report_library, NULL);
 }
