@@ -6,11 +6,14 @@
 #include <math.h>
 
 #include "model/ds-plane.h"
+#include "model/ds-tile-update.h"
 
 #define MAX_IMAGE_BYTES ((gsize)1 << 30)
 /* What a reader keeps besides the image that it read last. */
 #define KEPT_BYTES ((gsize)24 << 20)
 #define KEPT_IMAGES 16
+/* Decoding a tile takes about as long as copying this many. */
+#define COPIES_PER_DECODE 5
 
 /* Shared between a reader and the images that it hands out, and copied before a write. */
 typedef struct {
@@ -214,91 +217,80 @@ trim_canvases(DsImageReader *self)
     canvas_free(g_queue_pop_tail(&self->canvases));
 }
 
-static Canvas *
-take_canvas(DsImageReader *self, const DsPlaneView *view, GError **error)
+static guint
+count_differences(const Canvas *canvas, const DsTileVersion *wanted, guint n_tiles)
 {
-  const DsPlane *plane = view->plane;
+  guint count = 0;
+  for (guint tile = 0; tile < n_tiles; tile++)
+    count += canvas->versions[tile] != wanted[tile];
+  return count;
+}
+
+/* The canvas of the plane that is cheapest to bring to those versions, or NULL. One that an image
+ * still shares has to be copied first; a view that steps therefore alternates between two. */
+static Canvas *
+find_nearest(DsImageReader *self, const DsPlaneView *view, const DsTileVersion *wanted,
+             gboolean *must_copy)
+{
+  const guint n_tiles = view->history->n_tiles;
+  guint64 lowest = G_MAXUINT64;
+  Canvas *nearest = NULL;
 
   for (GList *link = self->canvases.head; link; link = link->next) {
-    if (((Canvas *)link->data)->plane == plane) {
-      g_queue_unlink(&self->canvases, link);
-      g_queue_push_head_link(&self->canvases, link);
-      return link->data;
+    Canvas *canvas = link->data;
+    if (canvas->plane != view->plane)
+      continue;
+    guint64 count = count_differences(canvas, wanted, n_tiles);
+    gboolean copy = count > 0 && !g_atomic_ref_count_compare(&canvas->storage->references, 1);
+    guint64 cost = count * COPIES_PER_DECODE + (copy ? n_tiles : 0);
+    if (cost < lowest) {
+      lowest = cost;
+      nearest = canvas;
+      *must_copy = copy;
     }
   }
+  return nearest;
+}
 
-  Storage *storage = storage_new(plane->width, plane->height, &plane->format, NULL, error);
+static Canvas *
+canvas_new(const DsPlaneView *view, const Canvas *source, GError **error)
+{
+  const DsPlane *plane = view->plane;
+  Storage *storage = storage_new(plane->width, plane->height, &plane->format,
+                                 source ? source->storage : NULL, error);
   if (!storage)
     return NULL;
+
   Canvas *canvas = g_new(Canvas, 1);
   *canvas = (Canvas){plane, g_new(DsTileVersion, view->history->n_tiles), storage};
-  memset(canvas->versions, 0xff, view->history->n_tiles * sizeof(DsTileVersion));
-  g_queue_push_head(&self->canvases, canvas);
-  trim_canvases(self);
+  for (guint tile = 0; tile < view->history->n_tiles; tile++)
+    canvas->versions[tile] = source ? source->versions[tile] : DS_NO_TILE;
   return canvas;
 }
 
-typedef struct {
-  DsTileVersion version;
-  guint tile;
-} TileUpdate;
-
-static int
-compare_updates(gconstpointer a, gconstpointer b)
+static Canvas *
+draw_canvas(DsImageReader *self, const DsPlaneView *view, guint *n_absent, GError **error)
 {
-  DsTileVersion first = ((const TileUpdate *)a)->version, second = ((const TileUpdate *)b)->version;
-  return (first > second) - (first < second);
-}
-
-static gboolean
-update_tile(DsImageReader *self, Canvas *canvas, const DsPlaneView *view, const TileUpdate *update,
-            GError **error)
-{
-  const DsPlane *plane = view->plane;
-  const gsize pixel_size = ds_pixel_format_size(&plane->format), stride = plane->width * pixel_size;
-  DsTileRect rect = {0};
-
-  ds_tile_rect(plane->width, plane->height, update->tile, &rect);
-  guint8 *corner = canvas->storage->bytes + rect.y * stride + rect.x * pixel_size;
-  if (update->version == DS_NO_TILE) {
-    for (guint y = 0; y < rect.height; y++)
-      memset(corner + y * stride, 0, rect.width * pixel_size);
-  } else if (!ds_tile_decoder_read(&self->decoder, self->capture, view, update->version, corner,
-                                   stride, error)) {
-    return FALSE; /* a failed decode writes nothing, so the canvas still holds its old version */
-  }
-  canvas->versions[update->tile] = update->version;
-  return TRUE;
-}
-
-static gboolean
-update_canvas(DsImageReader *self, Canvas *canvas, const DsPlaneView *view, guint *n_absent,
-              GError **error)
-{
-  g_autoptr(GArray) updates = g_array_new(FALSE, FALSE, sizeof(TileUpdate));
-  const DsPlane *plane = view->plane;
+  g_autofree DsTileVersion *wanted = g_new(DsTileVersion, view->history->n_tiles);
+  gboolean must_copy = FALSE;
 
   for (guint tile = 0; tile < view->history->n_tiles; tile++) {
-    TileUpdate update = {ds_tile_history_find(view->history, tile, view->moment), tile};
-    *n_absent += update.version == DS_NO_TILE;
-    if (update.version != canvas->versions[tile])
-      g_array_append_val(updates, update);
+    wanted[tile] = ds_tile_history_find(view->history, tile, view->moment);
+    *n_absent += wanted[tile] == DS_NO_TILE;
   }
 
-  if (updates->len > 0 && !g_atomic_ref_count_compare(&canvas->storage->references, 1)) {
-    Storage *copy =
-        storage_new(plane->width, plane->height, &plane->format, canvas->storage, error);
-    if (!copy)
-      return FALSE;
-    storage_unref(canvas->storage);
-    canvas->storage = copy;
-  }
+  Canvas *canvas = find_nearest(self, view, wanted, &must_copy);
+  if (canvas && !must_copy)
+    g_queue_remove(&self->canvases, canvas);
+  else if (!(canvas = canvas_new(view, canvas, error)))
+    return NULL;
+  g_queue_push_head(&self->canvases, canvas);
+  trim_canvases(self);
 
-  g_array_sort(updates, compare_updates); /* so that each pack is fetched once */
-  for (guint i = 0; i < updates->len; i++)
-    if (!update_tile(self, canvas, view, &g_array_index(updates, TileUpdate, i), error))
-      return FALSE;
-  return TRUE;
+  if (!ds_tiles_update(&self->decoder, self->capture, view, canvas->storage->bytes,
+                       canvas->versions, wanted, error))
+    return NULL;
+  return canvas;
 }
 
 DsImage *
@@ -312,8 +304,8 @@ ds_image_reader_read(DsImageReader *self, const DsImageRef *ref, GError **error)
     return NULL;
 
   g_mutex_lock(&self->lock);
-  Canvas *canvas = take_canvas(self, &view, error);
-  if (canvas && update_canvas(self, canvas, &view, &n_absent, error)) {
+  Canvas *canvas = draw_canvas(self, &view, &n_absent, error);
+  if (canvas) {
     g_atomic_ref_count_inc(&canvas->storage->references);
     image =
         wrap_storage(canvas->storage, view.plane->width, view.plane->height, &view.plane->format);

@@ -46,6 +46,7 @@ model_sources = files(
   'ds-statistics.c',
   'ds-target.c',
   'ds-thumbnail.c',
+  'ds-tile-update.c',
   'ds-tile-walk.c',
   'ds-timeline.c',
   'ds-value.c',
