@@ -80,15 +80,15 @@ ds_ssh_config_add_program(const DsSshConfig *self, GStrvBuilder *argv)
 }
 
 void
-ds_ssh_config_add_host(const DsSshConfig *self, GStrvBuilder *argv)
+ds_ssh_add_host(const DsAddress *address, GStrvBuilder *argv)
 {
-  g_autofree char *port = g_strdup_printf("%d", self->address->port);
+  g_autofree char *port = g_strdup_printf("%d", address->port);
 
-  if (self->address->port)
+  if (address->port)
     g_strv_builder_add_many(argv, "-p", port, NULL);
-  if (self->address->user)
-    g_strv_builder_add_many(argv, "-l", self->address->user, NULL);
-  g_strv_builder_add_many(argv, "--", self->address->host, NULL);
+  if (address->user)
+    g_strv_builder_add_many(argv, "-l", address->user, NULL);
+  g_strv_builder_add_many(argv, "--", address->host, NULL);
 }
 
 static void
@@ -133,7 +133,7 @@ ds_ssh_config_read(const DsAddress *address, const DsConnectOptions *options,
 
   ds_ssh_config_add_program(self, builder);
   g_strv_builder_add(builder, "-G");
-  ds_ssh_config_add_host(self, builder);
+  ds_ssh_add_host(self->address, builder);
   g_auto(GStrv) argv = g_strv_builder_end(builder);
   g_autofree char *text = ds_ssh_run_tool((const char *const *)argv, 0, cancellable, error);
   if (!text)

@@ -34,7 +34,7 @@ GStrv ds_ssh_config_get_paths(const DsSshConfig *self, const char *keyword);
 
 /* Adds "ssh" and the choice of configuration; then the options and operand that name the host. */
 void ds_ssh_config_add_program(const DsSshConfig *self, GStrvBuilder *argv);
-void ds_ssh_config_add_host(const DsSshConfig *self, GStrvBuilder *argv);
+void ds_ssh_add_host(const DsAddress *address, GStrvBuilder *argv);
 
 /* NULL if the user declines or cannot be asked, with DS_ERROR_REFUSED. */
 DsSecret *ds_ssh_ask(const DsSshConfig *self, DsQuestionKind kind, const char *details,

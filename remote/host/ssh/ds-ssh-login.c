@@ -314,8 +314,12 @@ ds_ssh_session_log_in(DsSshSession *self, GError **error)
   try_identities(&login, FALSE);
   if (may_ask(&login))
     try_identities(&login, TRUE);
-  if (may_ask(&login))
+  if (may_ask(&login)) {
+    gint64 patience = self->patience;
+    self->patience = MAX(patience, DS_SSH_LOGIN_TIMEOUT);
     try_typing(&login);
+    self->patience = patience;
+  }
   g_strfreev(login.methods);
   return libssh2_userauth_authenticated(self->ssh) || ds_ssh_session_give_up(self, error);
 }

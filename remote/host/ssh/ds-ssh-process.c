@@ -13,8 +13,7 @@
 #include "remote/host/ds-processes.h"
 
 #define POLL_MS 10
-#define MAX_FOLDER_LENGTH 60                     /* a socket in it must have a short path */
-#define LOGIN_TIMEOUT (120 * G_TIME_SPAN_SECOND) /* as sshd's; a security key may await a touch */
+#define MAX_FOLDER_LENGTH 60 /* a socket in it must have a short path */
 
 /* `ssh` runs this for each question. Questions and answers go through FIFOs, and so touch no disk.
  */
@@ -254,7 +253,7 @@ ds_ssh_process_await(DsSshProcess *self, gboolean (*is_ready)(gpointer data), gp
                      GCancellable *cancellable, GError **error)
 {
   g_autoptr(GString) question = g_string_new(NULL);
-  gint64 give_up = g_get_monotonic_time() + LOGIN_TIMEOUT;
+  gint64 give_up = g_get_monotonic_time() + DS_SSH_LOGIN_TIMEOUT;
   char byte;
 
   while (!is_ready(data)) {
@@ -279,7 +278,7 @@ ds_ssh_process_await(DsSshProcess *self, gboolean (*is_ready)(gpointer data), gp
           !answer_question(self, question->str, cancellable, error))
         return FALSE;
       g_string_truncate(question, 0);
-      give_up = g_get_monotonic_time() + LOGIN_TIMEOUT;
+      give_up = g_get_monotonic_time() + DS_SSH_LOGIN_TIMEOUT;
     }
   }
   return check_host_keys(self, error);

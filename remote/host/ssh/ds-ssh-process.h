@@ -6,6 +6,9 @@
 
 G_BEGIN_DECLS
 
+/* As sshd's: a security key may await a touch, and a server an approval on the user's phone. */
+#define DS_SSH_LOGIN_TIMEOUT (120 * G_TIME_SPAN_SECOND)
+
 typedef struct _DsSshProcess DsSshProcess;
 
 DsSshProcess *ds_ssh_process_new(DsSshConfig *config, GError **error);

@@ -207,6 +207,10 @@ jump(DsSshSession *self, const char *hops, GError **error)
   g_autofree char *goal = g_strdup_printf("[%s]:%d", self->config->host, self->config->port);
   int other;
 
+  /* Taken apart here, since `ssh` refuses many a name, and any IPv6 address, in a URI. */
+  g_autoptr(DsAddress) address = ds_address_parse(last, NULL);
+  if (!address)
+    return leave_to_ssh(error);
   self->jump = ds_ssh_process_new(self->config, error);
   self->connection = self->jump ? ds_socket_pair(&other, error) : NULL;
   if (!self->connection)
@@ -214,7 +218,8 @@ jump(DsSshSession *self, const char *hops, GError **error)
   ds_ssh_process_add_program(self->jump, builder);
   if (earlier)
     g_strv_builder_add_many(builder, "-J", earlier, NULL);
-  g_strv_builder_add_many(builder, "-oControlMaster=no", "-W", goal, "--", last, NULL);
+  g_strv_builder_add_many(builder, "-oControlMaster=no", "-W", goal, NULL);
+  ds_ssh_add_host(address, builder);
   g_auto(GStrv) argv = g_strv_builder_end(builder);
   if (ds_ssh_process_start(self->jump, (const char *const *)argv, other, error) &&
       ds_ssh_process_await(self->jump, has_greeting, self->connection, self->cancellable, error))

@@ -46,7 +46,7 @@ open_stream(DsSystemSsh *self, const char *option, const char *command, GError *
   ds_ssh_process_add_program(self->master, builder);
   add_client_options(self, builder);
   g_strv_builder_add(builder, option);
-  ds_ssh_config_add_host(self->config, builder);
+  ds_ssh_add_host(self->config->address, builder);
   g_strv_builder_add_many(builder, command, NULL);
   g_auto(GStrv) argv = g_strv_builder_end(builder);
 
@@ -149,7 +149,7 @@ has_own_master(const DsSshConfig *config)
     return FALSE;
   ds_ssh_config_add_program(config, builder);
   g_strv_builder_add(builder, "-Ocheck");
-  ds_ssh_config_add_host(config, builder);
+  ds_ssh_add_host(config->address, builder);
   g_auto(GStrv) argv = g_strv_builder_end(builder);
   g_autofree char *output = ds_ssh_run_tool((const char *const *)argv, 0, NULL, NULL);
   return output != NULL;
@@ -189,7 +189,7 @@ log_in(DsSshConfig *config, GCancellable *cancellable, GError **error)
   ds_ssh_process_add_program(self->master, builder);
   g_strv_builder_add_many(builder, "-N", "-oControlMaster=yes", "-S", self->socket,
                           "-oClearAllForwardings=yes", keepalive, "-oServerAliveCountMax=2", NULL);
-  ds_ssh_config_add_host(config, builder);
+  ds_ssh_add_host(config->address, builder);
   g_auto(GStrv) argv = g_strv_builder_end(builder);
   return ds_ssh_process_start(self->master, (const char *const *)argv, -1, error) &&
                  ds_ssh_process_await(self->master, has_socket, self, cancellable, error)

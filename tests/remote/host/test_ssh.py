@@ -86,8 +86,9 @@ class LoginTest(targets.TestCase):
     def test_captures_through_two_jump_hosts(self):
         outer, inner, server = self.serve(), self.serve(accepts=["rsa"]), self.serve()
         self.configure(outer.port, alias="outer")
-        self.configure(inner.port, alias="inner", identity="rsa")
-        self.configure(server.port, "ProxyJump outer,inner")
+        # `ssh` takes this name, as it does an IPv6 address, anywhere but in a URI.
+        self.configure(inner.port, alias="_inner", identity="rsa")
+        self.configure(server.port, "ProxyJump outer,_inner")
         self.assert_same_pixels_as_locally()
         self.assertEqual([each.clients() for each in (outer, inner, server)],
                          [["OpenSSH"], ["OpenSSH"], LIBRARY])
