@@ -192,11 +192,12 @@ examine(DsContext *context)
   ds_tree_end(&record, group);
   free(extensions);
 
-  ds_process_start();
-  ds_outbox_post(DS_RECORD_CONTEXT, &record);
+  /* Before anyone can connect, and in one step, so that no host finds the context missing. */
   ds_contexts_lock();
   context->record = record;
+  ds_outbox_post(DS_RECORD_CONTEXT, &record);
   ds_contexts_unlock();
+  ds_process_start();
 }
 
 void
