@@ -74,7 +74,8 @@ class ShellTest(targets.TestCase):
         wait_for(lambda: self.stored("SELECT count(*) = 2 FROM runs"))
         recorder.send_signal(signal.SIGINT)
         self.assertEqual(self.finish(recorder).returncode, 0)
-        self.assertEqual([is_alive(pid) for pid in pids], [False, False])
+        # The kernel may still be taking them down. Left alone, they would draw for ever.
+        wait_for(lambda: not any(map(is_alive, pids)))
 
     def test_lists_and_attaches(self):
         program, listed = self.run_on_target(*self.loop)
