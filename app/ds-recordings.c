@@ -3,12 +3,17 @@
 #include "app/ds-recordings.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <signal.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "db/ds-database.h"
+
+/* A workbench holds a lock on each folder of its own, which ends when it does. Its process id would
+ * not do, since after a restart another program may have it. */
+static GData *owned;
 
 static char *
 get_root(void)
@@ -16,11 +21,39 @@ get_root(void)
   return g_build_filename(g_get_user_data_dir(), "drawscope", "recordings", NULL);
 }
 
+static int
+lock_folder(const char *folder, int operation)
+{
+  int fd = g_open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
+
+  if (fd < 0 || flock(fd, operation) == 0)
+    return fd;
+  close(fd);
+  return -1;
+}
+
+static void
+close_descriptor(gpointer fd)
+{
+  close(*(int *)fd);
+  g_free(fd);
+}
+
+static gboolean
+own(const char *folder, int operation)
+{
+  int fd = lock_folder(folder, operation);
+
+  if (fd >= 0)
+    g_datalist_set_data_full(&owned, folder, g_memdup2(&fd, sizeof fd), close_descriptor);
+  return fd >= 0;
+}
+
 char *
 ds_recordings_new_path(const char *program, GError **error)
 {
   g_autofree char *root = get_root();
-  g_autofree char *folder = g_strdup_printf("%s/%d-XXXXXX", root, (int)getpid());
+  g_autofree char *folder = g_build_filename(root, "XXXXXX", NULL);
   g_autoptr(GDateTime) now = g_date_time_new_now_local();
   g_autofree char *time = g_date_time_format(now, "%Y-%m-%d-%H%M");
   g_autofree char *name = g_filename_display_basename(program);
@@ -33,31 +66,26 @@ ds_recordings_new_path(const char *program, GError **error)
                 _("Cannot make a folder for the recording in “%s”: %s"), root, g_strerror(code));
     return NULL;
   }
+  own(folder, LOCK_EX);
   return g_strdup_printf("%s/%s-%s.drawscope", folder, g_strdelimit(short_name, "/", '_'), time);
 }
 
-/* The name of a folder starts with the id of the process that owns it. */
 static gboolean
-is_abandoned(const char *folder_name)
+is_abandoned(const char *folder)
 {
-  gint64 pid = g_ascii_strtoll(folder_name, NULL, 10);
+  int fd = lock_folder(folder, LOCK_SH | LOCK_NB);
 
-  return pid > 0 && pid <= G_MAXINT && kill((pid_t)pid, 0) != 0;
+  return fd >= 0 && close(fd) == 0;
 }
 
-char *
+gboolean
 ds_recordings_adopt(const char *path)
 {
   g_autofree char *root = get_root();
-  g_autofree char *name = g_path_get_basename(path);
   g_autofree char *folder = g_path_get_dirname(path);
-  g_autofree char *folder_name = g_path_get_basename(folder);
   g_autofree char *parent = g_path_get_dirname(folder);
-  g_autofree char *own = g_strdup_printf("%s/%d-%08x", root, (int)getpid(), g_random_int());
 
-  if (!g_str_equal(root, parent) || !is_abandoned(folder_name) || g_rename(folder, own) != 0)
-    return NULL;
-  return g_build_filename(own, name, NULL);
+  return g_str_equal(root, parent) && own(folder, LOCK_EX | LOCK_NB);
 }
 
 static void
@@ -82,7 +110,7 @@ ds_recordings_list_abandoned(void)
   while (dir != NULL && (name = g_dir_read_name(dir)) != NULL) {
     g_autofree char *folder = g_build_filename(root, name, NULL);
 
-    if (is_abandoned(name))
+    if (is_abandoned(folder))
       add_sessions(paths, folder);
   }
   return paths;
@@ -95,4 +123,5 @@ ds_recordings_delete(const char *path)
 
   ds_database_delete(path);
   g_rmdir(folder);
+  g_datalist_remove_data(&owned, folder);
 }

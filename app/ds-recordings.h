@@ -9,8 +9,8 @@ G_BEGIN_DECLS
 /* A path in a new private folder, named after the program and the time. */
 char *ds_recordings_new_path(const char *program, GError **error);
 
-/* Takes over an abandoned recording, and returns its new path. NULL for any other file. */
-char *ds_recordings_adopt(const char *path);
+/* Takes over an abandoned recording. FALSE for any other file. */
+gboolean ds_recordings_adopt(const char *path);
 
 /* The paths of the recordings whose workbench is gone. */
 GPtrArray *ds_recordings_list_abandoned(void);

@@ -5,6 +5,8 @@
 
 #include "app/ds-recent.h"
 #include "app/ds-window-private.h"
+#include "db/ds-database.h"
+#include "model/ds-error.h"
 #include "views/ds-file-dialog.h"
 
 /* Work that was started for a window may outlast it. */
@@ -45,6 +47,17 @@ describe_failure(const DsSource *source)
 }
 
 static void
+warn_of_missing_part(DsWindow *self, DsDocument *document)
+{
+  const char *text = ds_database_get_warning(DS_DATABASE(ds_document_get_session(document)));
+  g_autoptr(GError) warning =
+      text ? g_error_new_literal(DS_ERROR, DS_ERROR_INCOMPLETE, text) : NULL;
+
+  if (warning != NULL)
+    ds_window_show_error(self, _("Part of the Session May Be Missing"), warning, NULL);
+}
+
+static void
 on_loaded(GObject *object, GAsyncResult *result, gpointer data)
 {
   g_autoptr(DsWindow) self = data;
@@ -67,6 +80,7 @@ on_loaded(GObject *object, GAsyncResult *result, gpointer data)
     if (ds_document_get_path(document) != NULL)
       ds_recent_add(ds_document_get_path(document));
     ds_window_set_document(self, document, FALSE);
+    warn_of_missing_part(self, document);
   }
   g_application_release(g_application_get_default());
 }

@@ -10,13 +10,6 @@ ds_hash_to_string(const DsHash *hash)
   return g_string_free(text, FALSE);
 }
 
-void
-ds_database_store_blob(DsDatabase *self, const DsBlob *blob)
-{
-  ds_sql_run(&self->sql, "INSERT OR IGNORE INTO blob VALUES (?, ?, ?, ?)", SQL_HASH(&blob->hash),
-             SQL_INT(blob->encoding), SQL_INT(blob->size), SQL_BLOB(blob->data, blob->data_size));
-}
-
 static gboolean
 describe(sqlite3_stmt *row, DsBlob *blob)
 {
@@ -45,11 +38,37 @@ ds_blob_row_decode(sqlite3_stmt *row)
 }
 
 static sqlite3_stmt *
-find_row(DsDatabase *self, const DsHash *hash)
+find_row(DsSql *sql, const DsHash *hash)
 {
   sqlite3_stmt *row = ds_sql_query(
-      &self->sql, "SELECT hash, encoding, size, data FROM blob WHERE hash = ?", SQL_HASH(hash));
-  return ds_sql_next(&self->sql, row) ? row : NULL;
+      sql, "SELECT hash, encoding, size, data FROM blob WHERE hash = ?", SQL_HASH(hash));
+  return ds_sql_next(sql, row) ? row : NULL;
+}
+
+gboolean
+ds_blob_is_sound(DsSql *sql, const DsHash *hash)
+{
+  sqlite3_stmt *row = find_row(sql, hash);
+  g_autoptr(GBytes) bytes = row ? ds_blob_row_decode(row) : NULL;
+
+  sqlite3_reset(row);
+  return bytes != NULL;
+}
+
+void
+ds_database_store_blob(DsDatabase *self, const DsBlob *blob)
+{
+  const DsSqlValue *values = SQL_VALUES(SQL_HASH(&blob->hash), SQL_INT(blob->encoding),
+                                        SQL_INT(blob->size), SQL_BLOB(blob->data, blob->data_size));
+  DsSql *sql = &self->sql;
+
+  if (!ds_sql_complete(sql, ds_sql_bind(sql,
+                                        "SELECT 1 FROM blob WHERE hash = ? AND encoding = ? AND "
+                                        "size = ? AND data = ?",
+                                        values)) &&
+      !ds_blob_is_sound(sql, &blob->hash))
+    ds_sql_complete(sql,
+                    ds_sql_bind(sql, "INSERT OR REPLACE INTO blob VALUES (?, ?, ?, ?)", values));
 }
 
 GBytes *
@@ -57,11 +76,11 @@ ds_database_read_blob(DsSession *session, const DsHash *hash, GError **error)
 {
   DsDatabase *self = DS_DATABASE(session);
   g_autoptr(GBytes) stored = NULL;
-  DsBlob blob;
+  DsBlob blob = {0};
 
   ds_database_lock(self);
   g_autoptr(GBytes) bytes = ds_cache_get(&self->blobs, hash);
-  sqlite3_stmt *row = bytes ? NULL : find_row(self, hash);
+  sqlite3_stmt *row = bytes ? NULL : find_row(&self->sql, hash);
   if (row && describe(row, &blob))
     stored = g_bytes_new(blob.data, blob.data_size);
   if (!ds_database_unlock(self, error))
@@ -76,8 +95,12 @@ ds_database_read_blob(DsSession *session, const DsHash *hash, GError **error)
   }
   if (!bytes) {
     g_autofree char *name = ds_hash_to_string(hash);
-    g_set_error(error, DS_ERROR, DS_ERROR_DAMAGED,
-                row ? _("Blob %s is damaged") : _("Blob %s is not in the session"), name);
+    if (blob.size > DS_BLOB_MAX_SIZE)
+      g_set_error(error, DS_ERROR, DS_ERROR_DAMAGED, _("Blob %s is over the limit of %d MiB"), name,
+                  (int)(DS_BLOB_MAX_SIZE >> 20));
+    else
+      g_set_error(error, DS_ERROR, DS_ERROR_DAMAGED,
+                  row ? _("Blob %s is damaged") : _("Blob %s is not in the session"), name);
     return NULL;
   }
   g_mutex_lock(&self->lock);
@@ -94,7 +117,7 @@ ds_database_follow(DsDatabase *self, DsNode *node, GPtrArray *keep)
 
   GBytes *bytes = ds_cache_get(&self->blobs, &node->hash);
   if (!bytes) {
-    sqlite3_stmt *row = find_row(self, &node->hash);
+    sqlite3_stmt *row = find_row(&self->sql, &node->hash);
     bytes = row ? ds_blob_row_decode(row) : NULL;
     sqlite3_reset(row);
   }

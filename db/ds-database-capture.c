@@ -187,7 +187,8 @@ add_event(DsDatabase *self, DsOpenCapture *capture, const DsNode *record)
   DsBuffer rest = {0};
   DsNode state = {0};
 
-  if (ds_node_get_int(record, "event", 0) != (gint64)capture->events + 1)
+  if (ds_node_get_int(record, "event", 0) != (gint64)capture->events + 1 ||
+      capture->events == DS_MAX_EVENTS)
     return FALSE;
   give_number(self, capture);
   if (capture->events++ == 0)

@@ -4,6 +4,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <stdio.h>
+
+#include "db/ds-schema.h"
 
 #define PAGES_PER_STEP 1024
 
@@ -14,8 +17,8 @@ fail_to_write(const char *path, GError **error)
 {
   int cause = errno;
   g_autofree char *name = g_filename_display_name(path);
-  g_set_error(error, DS_ERROR, DS_ERROR_FAILED, _("Cannot write “%s”: %s"), name,
-              g_strerror(cause));
+  g_set_error(error, DS_ERROR, cause == EEXIST ? DS_ERROR_EXISTS : DS_ERROR_FAILED,
+              _("Cannot write “%s”: %s"), name, g_strerror(cause));
   return FALSE;
 }
 
@@ -130,8 +133,45 @@ copy_pages(DsDatabase *self, DsSql *copy, GCancellable *cancellable, GError **er
   return going;
 }
 
-gboolean
-ds_replace_file(const char *path, DsFillFunc fill, gpointer data, GError **error)
+static gboolean
+replace(const char *draft, const char *path, GError **error)
+{
+  g_autofree char *real = ds_resolve_links(path);
+
+  return prepare_to_replace(draft, real, error) &&
+         (g_rename(draft, real) == 0 || fail_to_write(path, error));
+}
+
+static gboolean
+has_journals(const char *path)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(journal_suffixes); i++) {
+    g_autofree char *journal = g_strconcat(path, journal_suffixes[i], NULL);
+    if (g_file_test(journal, G_FILE_TEST_EXISTS))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* The name is claimed first if a deleted session has left journals, which SQLite would apply to the
+ * new one, or if the file system cannot rename without replacing. */
+static gboolean
+put_in_free_place(const char *draft, const char *path, GError **error)
+{
+  if (!has_journals(path) && renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_NOREPLACE) == 0)
+    return TRUE;
+
+  int fd = g_open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (fd < 0)
+    return fail_to_write(path, error);
+  close(fd);
+  delete_journals(path);
+  return g_rename(draft, path) == 0 || fail_to_write(path, error);
+}
+
+static gboolean
+write_file(const char *path, DsFillFunc fill, gpointer data,
+           gboolean (*put_in_place)(const char *, const char *, GError **), GError **error)
 {
   g_autofree char *real = ds_resolve_links(path);
   g_autofree char *folder = g_path_get_dirname(real);
@@ -149,11 +189,29 @@ ds_replace_file(const char *path, DsFillFunc fill, gpointer data, GError **error
   ds_sql_close(&file);
 
   gboolean saved = filled && (g_fsync(fd) == 0 || fail_to_write(path, error)) &&
-                   prepare_to_replace(draft, real, error) &&
-                   (g_rename(draft, real) == 0 || fail_to_write(path, error));
+                   put_in_place(draft, path, error);
   close(fd);
   ds_database_delete(draft);
   return saved;
+}
+
+gboolean
+ds_replace_file(const char *path, DsFillFunc fill, gpointer data, GError **error)
+{
+  return write_file(path, fill, data, replace, error);
+}
+
+static gboolean
+fill_with_schema(DsSql *file, gpointer data, GError **error)
+{
+  ds_schema_upgrade(file, 0);
+  return ds_sql_finish(file, error);
+}
+
+gboolean
+ds_create_empty_session(const char *path, GError **error)
+{
+  return write_file(path, fill_with_schema, NULL, put_in_free_place, error);
 }
 
 typedef struct {

@@ -2,7 +2,6 @@
 #include "db/ds-database-private.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
 
 #include "db/ds-schema.h"
@@ -38,6 +37,7 @@ ds_database_finalize(GObject *object)
   g_mutex_clear(&self->lock);
   g_free(self->path);
   g_free(self->home);
+  g_free(self->warning);
   G_OBJECT_CLASS(ds_database_parent_class)->finalize(object);
 }
 
@@ -189,7 +189,7 @@ lacks_its_log(DsSql *sql)
   sqlite3_file *file = NULL;
   guint8 version = 0;
 
-  if (sql->error)
+  if (!sql->db)
     return FALSE;
   sqlite3_file_control(sql->db, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file);
   if (file && file->pMethods)
@@ -286,6 +286,18 @@ database_new(const char *path)
   return self;
 }
 
+/* A recording that has ended has all of its log in the file. */
+static char *
+describe_missing_log(DsSql *sql)
+{
+  if (!lacks_its_log(sql) ||
+      ds_sql_run(sql, "SELECT count(*) > 0 AND count(*) = count(ending) FROM run"))
+    return NULL;
+  return g_strdup_printf(_("“%s” was copied or cut off while it was being recorded, and “%s-wal”, "
+                           "which held the newest part, is not beside it"),
+                         sql->name, sql->name);
+}
+
 DsDatabase *
 ds_database_open(const char *path, GError **error)
 {
@@ -294,17 +306,26 @@ ds_database_open(const char *path, GError **error)
 
   g_autoptr(DsDatabase) self = database_new(path);
   ds_database_open_reader(self, path);
+  self->warning = describe_missing_log(&self->sql);
+  if (self->warning && self->sql.error)
+    g_prefix_error(&self->sql.error, "%s. ", self->warning);
   return ds_sql_finish(&self->sql, error) ? g_steal_pointer(&self) : NULL;
 }
 
+const char *
+ds_database_get_warning(DsDatabase *self)
+{
+  return self->warning;
+}
+
 static DsDatabase *
-open_for_recording(const char *path, gboolean empty, GError **error)
+open_for_recording(const char *path, GError **error)
 {
   g_autoptr(DsDatabase) self = database_new(path);
   DsSql *sql = &self->sql;
 
   ds_sql_open(sql, path, SQLITE_OPEN_READWRITE, "");
-  int version = empty ? 0 : ds_schema_identify(sql);
+  int version = ds_schema_identify(sql);
   /* Leaving WAL folds in the log of a crashed recording, and fails if a live one has the file. */
   ds_sql_script(sql, "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = DELETE");
   ds_schema_upgrade(sql, version);
@@ -321,17 +342,10 @@ open_for_recording(const char *path, gboolean empty, GError **error)
 DsDatabase *
 ds_database_create(const char *path, GError **error)
 {
-  int fd = g_open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (fd < 0) {
-    int cause = errno;
-    g_autofree char *name = g_filename_display_name(path);
-    g_set_error(error, DS_ERROR, cause == EEXIST ? DS_ERROR_EXISTS : DS_ERROR_FAILED,
-                _("Cannot create “%s”: %s"), name, g_strerror(cause));
+  if (!ds_create_empty_session(path, error))
     return NULL;
-  }
-  close(fd);
 
-  DsDatabase *self = open_for_recording(path, TRUE, error);
+  DsDatabase *self = open_for_recording(path, error);
   if (!self)
     ds_database_delete(path);
   return self;
@@ -340,7 +354,7 @@ ds_database_create(const char *path, GError **error)
 DsDatabase *
 ds_database_open_for_append(const char *path, GError **error)
 {
-  return check_file(path, R_OK | W_OK, error) ? open_for_recording(path, FALSE, error) : NULL;
+  return check_file(path, R_OK | W_OK, error) ? open_for_recording(path, error) : NULL;
 }
 
 const char *

@@ -16,6 +16,9 @@ G_DECLARE_FINAL_TYPE(DsDatabase, ds_database, DS, DATABASE, GObject)
 /* For viewing. Nothing is written, unless a note is added or another session is merged in. */
 DsDatabase *ds_database_open(const char *path, GError **error);
 
+/* A sentence on what the file lacked when it was opened, or NULL. */
+const char *ds_database_get_warning(DsDatabase *self);
+
 /* For recording: a new file (DS_ERROR_EXISTS if there is one), or more runs in an existing one. */
 DsDatabase *ds_database_create(const char *path, GError **error);
 DsDatabase *ds_database_open_for_append(const char *path, GError **error);

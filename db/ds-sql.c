@@ -7,6 +7,7 @@
 #include "model/ds-error.h"
 
 #define BUSY_TIMEOUT_MS 5000
+#define MAX_ROW_SIZE ((int)DS_BLOB_MAX_SIZE + 4096)
 
 static void
 finalize_statement(gpointer statement)
@@ -34,7 +35,8 @@ ds_sql_open(DsSql *sql, const char *path, int flags, const char *parameters)
   sqlite3_db_config(sql->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
   sqlite3_drop_modules(sql->db, NULL);
   sqlite3_busy_timeout(sql->db, BUSY_TIMEOUT_MS);
-  ds_sql_script(sql, "PRAGMA cell_size_check = ON");
+  sqlite3_limit(sql->db, SQLITE_LIMIT_LENGTH, MAX_ROW_SIZE);
+  ds_sql_script(sql, "PRAGMA cell_size_check = ON; PRAGMA ignore_check_constraints = ON");
 }
 
 void

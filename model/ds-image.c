@@ -51,7 +51,9 @@ storage_new(guint width, guint height, const DsPixelFormat *format, const Storag
   if (size <= MAX_IMAGE_BYTES)
     storage = (source ? g_try_malloc : g_try_malloc0)(sizeof *storage + size);
   if (!storage) {
-    g_set_error(error, DS_ERROR, DS_ERROR_FAILED, _("An image of %u×%u is too large to hold"),
+    g_set_error(error, DS_ERROR, DS_ERROR_FAILED,
+                size > MAX_IMAGE_BYTES ? _("An image of %u×%u is too large: the limit is 1 GiB")
+                                       : _("An image of %u×%u is too large to hold"),
                 width, height);
     return NULL;
   }

@@ -91,7 +91,9 @@ ds_capture_add_planes(DsCapture *self, GPtrArray *records)
                       MIN(plane.width, plane.height) > 0 &&
                       MAX(plane.width, plane.height) <= DS_IMAGE_MAX_SIDE;
     if (!usable && !plane.missing)
-      plane.missing = _("its size or format is not one that can be shown");
+      plane.missing = MAX(plane.width, plane.height) > DS_IMAGE_MAX_SIDE
+                          ? _("it is over the limit of 32,768 pixels a side")
+                          : _("its size or format is not one that can be shown");
     g_array_append_val(self->planes, plane);
   }
   g_array_sort(self->planes, compare_planes);

@@ -33,7 +33,7 @@ ds_cli_blob(DsCli *cli, GError **error)
     return ds_cli_fail(error, _("A blob’s hash is 32 hexadecimal digits, not “%s”"),
                        cli->arguments[1]);
 
-  g_autoptr(DsDatabase) database = ds_database_open(cli->arguments[0], error);
+  g_autoptr(DsDatabase) database = ds_cli_open_path(cli->arguments[0], error);
   g_autoptr(GBytes) bytes =
       database ? ds_session_read_blob(DS_SESSION(database), &hash, error) : NULL;
   if (!bytes || !ds_cli_save_bytes(cli, bytes, output, error))

@@ -81,7 +81,7 @@ ds_cli_catalogue(DsCli *cli, GError **error)
       !ds_cli_parse_number("--run", run_text, 1, G_MAXINT, &number, error))
     return DS_EXIT_ERROR;
   if (cli->n_arguments > 0) {
-    g_autoptr(DsDatabase) database = ds_database_open(cli->arguments[0], error);
+    g_autoptr(DsDatabase) database = ds_cli_open_path(cli->arguments[0], error);
     run = database ? ds_session_get_run(DS_SESSION(database), (guint)number, error) : NULL;
     if (!run)
       return DS_EXIT_ERROR;

@@ -215,7 +215,7 @@ add_to_thread(DsCli *cli, GError **error)
       !check_words(with_text ? &text : NULL, &author, error))
     return DS_EXIT_ERROR;
 
-  g_autoptr(DsDatabase) database = ds_database_open(cli->arguments[0], error);
+  g_autoptr(DsDatabase) database = ds_cli_open_path(cli->arguments[0], error);
   g_autoptr(DsNotes) notes = database ? ds_notes_read(DS_SESSION(database), error) : NULL;
   const DsNote *note = notes ? ds_notes_find(notes, cli->arguments[1], error) : NULL;
   if (!note)

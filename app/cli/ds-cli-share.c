@@ -22,8 +22,8 @@ ds_cli_merge(DsCli *cli, GError **error)
   if (!ds_cli_parse(cli, NULL, 2, 2, error))
     return DS_EXIT_ERROR;
 
-  g_autoptr(DsDatabase) into = ds_database_open(cli->arguments[0], error);
-  g_autoptr(DsDatabase) from = into ? ds_database_open(cli->arguments[1], error) : NULL;
+  g_autoptr(DsDatabase) into = ds_cli_open_path(cli->arguments[0], error);
+  g_autoptr(DsDatabase) from = into ? ds_cli_open_path(cli->arguments[1], error) : NULL;
   if (!from || !ds_database_merge(into, from, &totals, NULL, error))
     return DS_EXIT_ERROR;
 

@@ -426,10 +426,12 @@ void
 ds_copy_session(DsCopy *copy)
 {
   g_autoptr(GHashTable) links = ds_hash_table_new(g_free);
+  g_autoptr(GHashTable) blobs = ds_hash_table_new(NULL);
   g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(Unit));
   g_autoptr(GArray) captures = g_array_new(FALSE, FALSE, sizeof(Unit));
 
   copy->links = links;
+  copy->blobs = blobs;
   sqlite3_stmt *row = ds_sql_query(copy->from, "SELECT run, uuid FROM run ORDER BY run");
   while (is_going(copy) && ds_sql_next(copy->from, row))
     if (wants_run(copy, sqlite3_column_int64(row, 0)))
@@ -452,5 +454,5 @@ ds_copy_session(DsCopy *copy)
   while (ds_sql_next(copy->from, row))
     ds_sql_run(copy->to, "INSERT OR IGNORE INTO setting VALUES (?, ?)",
                SQL_TEXT(sqlite3_column_text(row, 0)), SQL_TEXT(sqlite3_column_text(row, 1)));
-  copy->links = NULL;
+  copy->links = copy->blobs = NULL;
 }

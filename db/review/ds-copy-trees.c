@@ -55,7 +55,10 @@ decode_blob(DsCopy *copy, sqlite3_stmt *row, const DsHash *hash)
 void
 ds_copy_blob(DsCopy *copy, const DsHash *hash)
 {
-  if (ds_sql_run(copy->to, "SELECT 1 FROM blob WHERE hash = ?", SQL_HASH(hash)))
+  if (g_hash_table_contains(copy->blobs, hash))
+    return;
+  g_hash_table_add(copy->blobs, g_memdup2(hash, sizeof *hash));
+  if (ds_blob_is_sound(copy->to, hash))
     return;
 
   sqlite3_stmt *row = find_blob(copy, hash);
@@ -63,7 +66,7 @@ ds_copy_blob(DsCopy *copy, const DsHash *hash)
   if (!bytes)
     return;
   const void *data = sqlite3_column_blob(row, 3);
-  ds_sql_run(copy->to, "INSERT INTO blob VALUES (?, ?, ?, ?)", SQL_HASH(hash),
+  ds_sql_run(copy->to, "INSERT OR REPLACE INTO blob VALUES (?, ?, ?, ?)", SQL_HASH(hash),
              SQL_INT(sqlite3_column_int(row, 1)), SQL_INT(g_bytes_get_size(bytes)),
              SQL_BLOB(data ? data : "", sqlite3_column_bytes(row, 3)));
 }

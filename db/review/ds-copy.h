@@ -20,6 +20,7 @@ typedef struct {
   GHashTable *chosen;
 
   DsCopyTotals totals;
+  GHashTable *blobs; /* the hashes of those that have been seen to */
   GHashTable *links; /* the hash of a zone and a link → the hash of what stands for it */
 } DsCopy;
 

@@ -61,6 +61,31 @@ ds_database_take_notes(DsDatabase *self, const char *path, GError **error)
   return !from || ds_database_change(self, FALSE, copy_into, &job, error);
 }
 
+static void
+copy_notes_into(DsSql *to, gpointer from)
+{
+  ds_copy_notes(&(DsCopy){.from = from, .to = to});
+}
+
+/* The file is written only if it must be, since it may be read-only. */
+void
+ds_database_give_notes(DsDatabase *self, const char *path)
+{
+  g_autoptr(DsDatabase) other = ds_database_open(path, NULL);
+  sqlite3_stmt *row = ds_sql_query(&self->sql, "SELECT id FROM note");
+  gboolean lacks_one = FALSE;
+  GError *error = NULL;
+
+  while (other && !lacks_one && ds_sql_next(&self->sql, row))
+    lacks_one = !ds_sql_run(&other->sql, "SELECT 1 FROM note WHERE id = ?",
+                            SQL_TEXT(sqlite3_column_text(row, 0)));
+  g_clear_object(&other);
+  if (lacks_one && !ds_change_file(path, FALSE, copy_notes_into, &self->sql, &error)) {
+    g_clear_error(&self->sql.error);
+    self->sql.error = error;
+  }
+}
+
 static gboolean
 is_only_rendered(DsCapture *capture, const DsResource *resource)
 {

@@ -71,6 +71,11 @@ ds_change_file(const char *path, gboolean lengthy, DsChangeFunc change, gpointer
   run_change(&sql, change, data);
 
   gboolean changed = ds_sql_finish(&sql, error);
+  /* Closing folds in the log of a crashed recording, so the file must stop asking for one. */
+  if (changed) {
+    sqlite3_busy_handler(sql.db, NULL, NULL);
+    ds_sql_script(&sql, "PRAGMA journal_mode = DELETE");
+  }
   ds_sql_close(&sql);
   return changed;
 }
@@ -116,6 +121,9 @@ gboolean
 ds_database_follow_copy(DsDatabase *self, const char *path, GError **error)
 {
   ds_database_lock(self);
+  /* One may have been added since the copy was made. */
+  if (!self->sql.error)
+    ds_database_give_notes(self, path);
   if (!self->sql.error && self->notifier) {
     g_free(self->home);
     self->home = g_canonicalize_filename(path, NULL);
@@ -132,8 +140,8 @@ insert_record(DsSql *sql, gpointer data)
   const DsNoteRecord *record = data;
 
   ds_sql_run(sql,
-             "INSERT OR IGNORE INTO note VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, "
-             "nullif(?, 0), ?)",
+             "INSERT OR ABORT INTO note VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, "
+             "nullif(?, 0), ?) ON CONFLICT (id) DO NOTHING",
              SQL_TEXT(record->id), SQL_INT(record->created), SQL_TEXT(record->kind),
              SQL_TEXT(record->author), SQL_TEXT(record->text), SQL_TEXT(record->parent),
              SQL_TEXT(record->run), SQL_INT(record->frame), SQL_TEXT(record->capture),
@@ -153,10 +161,13 @@ static gboolean
 append(DsNoteStore *store, const DsNoteRecord *record, GError **error)
 {
   DsDatabase *self = DS_DATABASE(store);
-  g_autofree char *copy = ds_database_dup_saved_copy(self);
 
-  return ds_database_change(self, FALSE, insert_record, (gpointer)record, error) &&
-         (!copy || ds_change_file(copy, FALSE, insert_record, (gpointer)record, error));
+  if (!ds_database_change(self, FALSE, insert_record, (gpointer)record, error))
+    return FALSE;
+
+  /* Only now: a copy that is followed later is given the note then. */
+  g_autofree char *copy = ds_database_dup_saved_copy(self);
+  return !copy || ds_change_file(copy, FALSE, insert_record, (gpointer)record, error);
 }
 
 static char *

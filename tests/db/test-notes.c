@@ -216,6 +216,25 @@ test_saved_recording(Fixture *fixture, gconstpointer data)
   assert_sql(copy, "SELECT text FROM notes; SELECT events FROM captures", "mine;theirs;2");
 }
 
+static void
+test_added_during_a_save(Fixture *fixture, gconstpointer data)
+{
+  g_autofree char *first = g_build_filename(fixture->folder, "first.drawscope", NULL);
+  g_autofree char *second = g_build_filename(fixture->folder, "second.drawscope", NULL);
+
+  fixture_begin_run(fixture);
+  g_assert_true(ds_database_save_as(fixture->database, first, NULL, NULL));
+  add(fixture->database, on_session("recording"));
+  g_assert_true(ds_database_follow_copy(fixture->database, first, NULL));
+  assert_sql(first, "SELECT text FROM notes", "recording");
+
+  fixture_reopen(fixture, NULL);
+  g_assert_true(ds_database_save_as(fixture->database, second, NULL, NULL));
+  add(fixture->database, on_session("viewing"));
+  g_assert_true(ds_database_follow_copy(fixture->database, second, NULL));
+  assert_sql(second, "SELECT text FROM notes", "recording;viewing");
+}
+
 static DsSelection *
 view_capture(Fixture *fixture, guint records)
 {
@@ -303,6 +322,7 @@ main(int argc, char **argv)
   fixture_add_test("/notes/beside-a-recorder", test_beside_a_recorder);
   fixture_add_test("/notes/a-copy-is-the-way-out", test_way_out);
   fixture_add_test("/notes/follow-a-saved-recording", test_saved_recording);
+  fixture_add_test("/notes/added-during-a-save-reach-the-copy", test_added_during_a_save);
   fixture_add_test("/notes/bookmarks-are-saved", test_bookmarks);
   fixture_add_test("/notes/a-visit-restores-the-selection", test_visit);
   return g_test_run();

@@ -355,6 +355,8 @@ begin_event(const DsCall *call, DsRole role)
   uint64_t number = ds_events_count() + 1;
   bool in_range = number >= capture.request.first_event &&
                   (!capture.request.last_event || number <= capture.request.last_event);
+  if (number > DS_MAX_EVENTS)
+    ds_store_fail(N_("The frame has more events than a capture can hold, which is a million."));
   keep_to_budget();
   ds_event_begin(call, role, capture.level, in_range);
 }

@@ -110,7 +110,7 @@ class FileTest(TestCase):
             self.assert_error(cli(command, self.session, status=2), "not a Drawscope session")
         self.assert_error(self.record("--append", "--", "true", status=2), "not a Drawscope")
         self.assert_error(cli("record", "-o", self.folder / "no/where", "--", "true", status=2),
-                          "Cannot create")
+                          "Cannot write")
 
     def test_check_exits_1_on_damage_and_2_on_a_newer_format(self):
         self.record("--frame", 1, "--", *case("frames"))
