@@ -41,7 +41,8 @@ typedef struct {
   guint8 *free;
   gsize n_free;
   gsize next_chunk;
-  gsize total;
+  gsize total, limit;
+  gboolean too_deep;
   DsValueResolver resolver;
   gpointer data;
 } Parser;
@@ -102,8 +103,12 @@ fill_children(Parser *parser, DsValue *value, const DsNode *node, guint depth)
 
   while (ds_tree_next(&reader, &child))
     count++;
-  if (reader.failed || count > MAX_TREE_BYTES / sizeof(DsValue))
+  if (reader.failed)
     return FALSE;
+  if (count > parser->limit / sizeof(DsValue)) {
+    parser->total = parser->limit + 1;
+    return FALSE;
+  }
   if (count == 0)
     return TRUE;
 
@@ -131,11 +136,14 @@ follow_link(Parser *parser, DsValue *value, const DsHash *hash, guint depth)
     if (ds_tree_next(&reader, &target) && fill(parser, value, &target, depth + 1))
       return TRUE;
   }
-  const char *reason = error ? error->message : _("The stored value is damaged");
+  const char *reason = error              ? error->message
+                       : parser->too_deep ? _("The stored value is nested too deeply")
+                                          : _("The stored value is damaged");
   value->kind = DS_NODE_MISSING;
   value->count = 0;
   value->text = copy_text(parser, reason, strlen(reason));
-  return parser->total <= MAX_TREE_BYTES;
+  parser->too_deep = FALSE;
+  return parser->total <= parser->limit;
 }
 
 /* The agent writes these in English, so that each reader of a session gets their own language. */
@@ -150,7 +158,8 @@ holds_agent_sentence(const char *name)
 static gboolean
 fill(Parser *parser, DsValue *value, const DsNode *node, guint depth)
 {
-  if (depth > DS_TREE_MAX_DEPTH || parser->total > MAX_TREE_BYTES)
+  parser->too_deep = depth > DS_TREE_MAX_DEPTH;
+  if (parser->too_deep || parser->total > parser->limit)
     return FALSE;
 
   value->kind = (guint8)node->type;
@@ -190,6 +199,13 @@ fill(Parser *parser, DsValue *value, const DsNode *node, guint depth)
 DsValue *
 ds_value_parse(GBytes *bytes, DsValueResolver resolver, gpointer data, GError **error)
 {
+  return ds_value_parse_within(bytes, resolver, data, &(gint64){MAX_TREE_BYTES}, error);
+}
+
+DsValue *
+ds_value_parse_within(GBytes *bytes, DsValueResolver resolver, gpointer data, gint64 *allowance,
+                      GError **error)
+{
   gsize size = 0;
   const void *encoded = g_bytes_get_data(bytes, &size);
   DsTreeReader reader = ds_tree_reader(encoded, size);
@@ -197,6 +213,7 @@ ds_value_parse(GBytes *bytes, DsValueResolver resolver, gpointer data, GError **
   Parser parser = {
       .arena = g_new(Arena, 1),
       .next_chunk = MIN(size * 5 + 2 * sizeof(DsValue), MAX_CHUNK),
+      .limit = (gsize)CLAMP(*allowance, 0, (gint64)MAX_TREE_BYTES),
       .resolver = resolver,
       .data = data,
   };
@@ -208,12 +225,18 @@ ds_value_parse(GBytes *bytes, DsValueResolver resolver, gpointer data, GError **
 
   if (ds_tree_next(&reader, &node)) {
     root->name = copy_text(&parser, node.name, node.name_length);
-    if (fill(&parser, root, &node, 0))
+    if (fill(&parser, root, &node, 0)) {
+      *allowance -= (gint64)parser.total;
       return root;
+    }
   }
   ds_value_unref(root);
-  g_set_error_literal(error, DS_ERROR, DS_ERROR_DAMAGED,
-                      parser.total > MAX_TREE_BYTES ? _("A record is too large to read")
+  if (parser.too_deep)
+    g_set_error(error, DS_ERROR, DS_ERROR_DAMAGED,
+                _("A record is nested over the limit of %d levels"), DS_TREE_MAX_DEPTH);
+  else
+    g_set_error_literal(error, DS_ERROR, DS_ERROR_DAMAGED,
+                        parser.total > parser.limit ? _("A record is too large to read")
                                                     : _("A record is damaged"));
   return NULL;
 }
