@@ -125,9 +125,8 @@ open_in_thread(GTask *task, gpointer object, gpointer data, GCancellable *cancel
   if (self->source->kind == DS_SOURCE_FILE) {
     g_autofree char *given = g_canonicalize_filename(self->source->argv[0], NULL);
 
-    path = ds_recordings_adopt(given);
-    self->temporary = path != NULL;
-    self->database = ds_database_open(self->temporary ? path : given, &error);
+    self->temporary = ds_recordings_adopt(given);
+    self->database = ds_database_open(given, &error);
     self->revision = 1;
     self->saved_revision = self->temporary ? 0 : 1;
     self->path = self->temporary ? NULL : g_strdup(given);

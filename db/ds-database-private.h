@@ -45,6 +45,7 @@ struct _DsDatabase {
   char *path;
   int format_version;
   DsNotifier *notifier; /* only when recording */
+  char *warning;
 
   GMutex lock;
   DsSql sql;
@@ -79,6 +80,8 @@ gboolean ds_database_is_home(DsDatabase *self, const char *path);
 /* Fills an empty database, which replaces `path` once it is whole. */
 typedef gboolean (*DsFillFunc)(DsSql *file, gpointer data, GError **error);
 gboolean ds_replace_file(const char *path, DsFillFunc fill, gpointer data, GError **error);
+/* It is a session from the moment it has its name. DS_ERROR_EXISTS if that is taken. */
+gboolean ds_create_empty_session(const char *path, GError **error);
 
 /* review/; none needs the lock. A change is one transaction, which is undone if it leaves an error
  * in `sql`, and is on the disk on return. One that is `lengthy` is refused while another program
@@ -90,12 +93,18 @@ gboolean ds_database_change(DsDatabase *self, gboolean lengthy, DsChangeFunc cha
                             GError **error);
 /* Where a recording was last saved, or NULL. */
 char *ds_database_dup_saved_copy(DsDatabase *self);
+/* Gives the session at `path` the notes that it lacks. This one needs the lock, and leaves its
+ * error in `sql`. */
+void ds_database_give_notes(DsDatabase *self, const char *path);
 /* Adds the notes of the session at `path`, if there is one. */
 gboolean ds_database_take_notes(DsDatabase *self, const char *path, GError **error);
 void ds_database_note_store_init(DsNoteStoreInterface *iface);
 
 /* ds-database-blobs.c */
+/* It takes the place of a damaged one with its hash. */
 void ds_database_store_blob(DsDatabase *self, const DsBlob *blob);
+/* Whether a blob is there, and is what its hash says. */
+gboolean ds_blob_is_sound(DsSql *sql, const DsHash *hash);
 GBytes *ds_database_read_blob(DsSession *session, const DsHash *hash, GError **error); /* locks */
 /* Of the columns hash, encoding, size and data. NULL if it is damaged. */
 GBytes *ds_blob_row_decode(sqlite3_stmt *row);

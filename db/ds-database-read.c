@@ -6,6 +6,11 @@
 
 #include "db/ds-numbers.h"
 
+/* Links let each of many small records stand for a large one. A list of them may take this much
+ * memory, and this much more for each. */
+#define LIST_ALLOWANCE ((gint64)64 << 20)
+#define RECORD_ALLOWANCE ((gint64)16 << 10)
+
 static GPtrArray *
 new_bytes_array(void)
 {
@@ -22,6 +27,13 @@ static GBytes *
 resolve(const DsHash *hash, gpointer session, GError **error)
 {
   return ds_database_read_blob(session, hash, error);
+}
+
+static DsValue *
+parse_in_list(DsDatabase *self, GBytes *record, gint64 *allowance, GError **error)
+{
+  *allowance += RECORD_ALLOWANCE + 16 * (gint64)g_bytes_get_size(record);
+  return ds_value_parse_within(record, resolve, self, allowance, error);
 }
 
 /* Empties the buffer. */
@@ -61,13 +73,14 @@ finish_records(DsDatabase *self, sqlite3_stmt *row, GError **error)
 {
   g_autoptr(GPtrArray) records = new_bytes_array();
   g_autoptr(GPtrArray) values = new_value_array();
+  gint64 allowance = LIST_ALLOWANCE;
 
   while (ds_sql_next(&self->sql, row))
     g_ptr_array_add(records, dup_record(row, 0));
   if (!ds_database_unlock(self, error))
     return NULL;
   for (guint i = 0; i < records->len; i++) {
-    DsValue *value = ds_value_parse(records->pdata[i], resolve, self, error);
+    DsValue *value = parse_in_list(self, records->pdata[i], &allowance, error);
     if (!value)
       return NULL;
     g_ptr_array_add(values, value);
@@ -326,6 +339,7 @@ read_reports(DsSession *session, guint run, const char *topic, gint64 after, GEr
   DsDatabase *self = DS_DATABASE(session);
   g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)ds_report_free);
   g_autoptr(GPtrArray) records = new_bytes_array();
+  gint64 allowance = LIST_ALLOWANCE;
 
   ds_database_lock(self);
   sqlite3_stmt *row =
@@ -350,7 +364,7 @@ read_reports(DsSession *session, guint run, const char *topic, gint64 after, GEr
     return NULL;
   for (guint i = 0; i < reports->len; i++) {
     DsReport *report = reports->pdata[i];
-    report->record = ds_value_parse(records->pdata[i], resolve, self, error);
+    report->record = parse_in_list(self, records->pdata[i], &allowance, error);
     if (!report->record)
       return NULL;
   }
@@ -401,6 +415,10 @@ read_events(DsSession *session, guint capture, GError **error)
   DsDatabase *self = DS_DATABASE(session);
   DsSqlValue id = lock_capture(self, capture);
 
+  if (ds_sql_run(&self->sql, "SELECT max(event) FROM event WHERE capture_id = ?", id) >
+      DS_MAX_EVENTS)
+    g_set_error(&self->sql.error, DS_ERROR, DS_ERROR_DAMAGED,
+                _("Capture %u is over the limit of %d events"), capture, DS_MAX_EVENTS);
   if (ds_sql_run(&self->sql,
                  "SELECT count(*) != max(event) OR min(event) != 1 FROM event WHERE capture_id = ?",
                  id))

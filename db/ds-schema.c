@@ -151,6 +151,40 @@ static const char *const steps[] = {
 
 G_STATIC_ASSERT(G_N_ELEMENTS(steps) == DS_FORMAT_VERSION);
 
+/* Triggers, views and checks can be switched off. Generated columns, defaults and the expressions
+ * of an index cannot, and a further unique index would make one row replace another. */
+static void
+refuse_expressions(DsSql *sql, const char *table)
+{
+  if (!ds_sql_run(sql,
+                  "SELECT 1 FROM pragma_table_xinfo(?1) "
+                  "WHERE hidden OR dflt_value NOT IN ('0', '1') "
+                  "UNION ALL SELECT 1 FROM pragma_index_list(?1) AS list, "
+                  "pragma_index_info(list.name) "
+                  "WHERE partial OR cid = -2 OR (\"unique\" AND origin = 'c')",
+                  SQL_TEXT(table)))
+    return;
+
+  g_autofree char *what = g_strdup_printf(
+      _("the table “%s” has been given a computed column, a default or a special index"), table);
+  ds_sql_damaged(sql, what);
+}
+
+/* Tables that users have added are never touched, so they may hold anything. */
+static void
+check_tables(DsSql *sql)
+{
+  static const char opening[] = "CREATE TABLE ";
+
+  for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {
+    for (const char *at = steps[i]; (at = strstr(at, opening));) {
+      at += strlen(opening);
+      g_autofree char *table = g_strndup(at, strcspn(at, " "));
+      refuse_expressions(sql, table);
+    }
+  }
+}
+
 int
 ds_schema_identify(DsSql *sql)
 {
@@ -164,6 +198,7 @@ ds_schema_identify(DsSql *sql)
                 _("“%s” is from a newer version of Drawscope: its format is %d, and this version "
                   "reads up to %d"),
                 sql->name, version, DS_FORMAT_VERSION);
+  check_tables(sql);
   return version;
 }
 

@@ -59,13 +59,13 @@ ds_cli_open_side(const char *text, guint *capture, GError **error)
   *capture = 0;
   if (!colon || !colon[1] || colon[1 + strspn(colon + 1, "0123456789")] ||
       g_file_test(text, G_FILE_TEST_EXISTS))
-    return ds_database_open(text, error);
+    return ds_cli_open_path(text, error);
   if (!ds_cli_parse_number("FILE:K", colon + 1, 1, G_MAXINT, &number, error))
     return NULL;
 
   g_autofree char *path = g_strndup(text, (gsize)(colon - text));
   *capture = (guint)number;
-  return ds_database_open(path, error);
+  return ds_cli_open_path(path, error);
 }
 
 gboolean

@@ -59,9 +59,19 @@ ds_cli_parse(DsCli *cli, const GOptionEntry *entries, guint min_arguments, guint
 }
 
 DsDatabase *
+ds_cli_open_path(const char *path, GError **error)
+{
+  DsDatabase *database = ds_database_open(path, error);
+
+  if (database && ds_database_get_warning(database))
+    ds_cli_warn("%s", ds_database_get_warning(database));
+  return database;
+}
+
+DsDatabase *
 ds_cli_open(DsCli *cli, const GOptionEntry *entries, GError **error)
 {
-  return ds_cli_parse(cli, entries, 1, 1, error) ? ds_database_open(cli->arguments[0], error)
+  return ds_cli_parse(cli, entries, 1, 1, error) ? ds_cli_open_path(cli->arguments[0], error)
                                                  : NULL;
 }
 

@@ -76,6 +76,9 @@ DsCommand ds_cli_why;
 gboolean ds_cli_parse(DsCli *cli, const GOptionEntry *entries, guint min_arguments,
                       guint max_arguments, GError **error);
 
+/* Opens a session for reading, and warns of what it lacks. */
+DsDatabase *ds_cli_open_path(const char *path, GError **error);
+
 /* Parses as above for a subcommand whose one argument is a session, and opens that for reading. */
 DsDatabase *ds_cli_open(DsCli *cli, const GOptionEntry *entries, GError **error);
 

@@ -1,6 +1,9 @@
 /* The kinds of record that pass between an agent and its host; docs/records.md has their fields. */
 #pragma once
 
+/* Of one capture. The agent ends it there. */
+#define DS_MAX_EVENTS 1000000
+
 /* The numbers are part of the protocol. A reader skips a kind that it does not know. */
 typedef enum {
   /* From the agent. Each payload is one group, except a blob's. */

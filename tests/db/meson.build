@@ -3,7 +3,7 @@ db_fixture_dep = declare_dependency(
   dependencies: [db_dep, sqlite_dep],
 )
 
-foreach name : ['captures', 'counters', 'files', 'merge', 'notes']
+foreach name : ['captures', 'counters', 'files', 'limits', 'merge', 'notes']
   test('db-' + name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: db_fixture_dep),
     env: test_env, timeout: 180)
 endforeach

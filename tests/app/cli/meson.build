@@ -1,4 +1,4 @@
-foreach name : ['diff', 'diagnose', 'experiments', 'reading', 'record', 'record_errors', 'review']
+foreach name : ['diff', 'diagnose', 'experiments', 'reading', 'record', 'record_errors', 'reliability', 'review']
   test('cli-' + name.replace('_', '-'), test_python,
     args: [files('test_' + name + '.py'), '-v'],
     env: test_env,
