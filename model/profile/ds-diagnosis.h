@@ -1,4 +1,4 @@
-/* What the rounds of a diagnosis say about the bottleneck. docs/bottleneck.md has the method. */
+/* What the rounds of a diagnosis say about the bottleneck. docs/profiling.md has the method. */
 #pragma once
 
 #include "model/codec/ds-trial.h"
