@@ -109,8 +109,7 @@ copy(GtkWidget *widget, const char *name, GVariant *parameter)
     if (gtk_bitset_is_empty(chosen) || gtk_bitset_contains(chosen, i))
       g_string_append_printf(text, "%s\n", line->entry->text);
   }
-  gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text->str);
-  ds_panel_toast(widget, _("Copied"));
+  ds_copy_text(widget, text->str);
 }
 
 static void

@@ -35,10 +35,7 @@ print_ranges(DsCli *cli, DsCapture *capture, GPtrArray *ranges)
       ds_json_string(json, "missing", range->missing);
     json_builder_end_object(json);
   }
-  if (cli->json)
-    ds_json_print(json_builder_end_array(json));
-  else
-    ds_table_print(table);
+  ds_cli_print_list(cli, json, table);
 }
 
 typedef struct {

@@ -94,11 +94,7 @@ show_frame(DsCli *cli, DsCapture *capture, const char *name, GError **error)
       ds_table_add(table, "%s", value);
     }
   }
-  if (cli->json)
-    ds_json_print(json_builder_end_array(json));
-  else
-    ds_table_print(table);
-  return DS_EXIT_SUCCESS;
+  return ds_cli_print_list(cli, json, table);
 }
 
 DsExit

@@ -316,22 +316,11 @@ static gboolean
 print_log(DsSession *session, GError **error)
 {
   g_autoptr(GPtrArray) lines = ds_session_read_log(session, 0, 0, G_MAXUINT, error);
-  g_autoptr(DsTable) table = ds_table_new(_(">Run"), _(">Time (s)"), _(">Frame"), _("Level"),
-                                          _("Source"), _("Text"), NULL);
 
   if (!lines)
     return FALSE;
-  for (guint i = 0; i < lines->len; i++) {
-    const DsLogLine *line = lines->pdata[i];
-    ds_table_add(table, "%u", line->run);
-    ds_table_add(table, "%.3f", line->time);
-    ds_table_add(table, "%" G_GUINT64_FORMAT, line->frame);
-    ds_table_add(table, "%s", line->level);
-    ds_table_add(table, "%s", line->source);
-    ds_table_add(table, "%s", line->text);
-  }
   ds_cli_print("%s", "");
-  ds_table_print(table);
+  ds_cli_print_log(lines);
   return TRUE;
 }
 

@@ -25,8 +25,8 @@ print_json(GPtrArray *lines)
   ds_json_print(json_builder_end_array(json));
 }
 
-static void
-print_table(GPtrArray *lines)
+void
+ds_cli_print_log(GPtrArray *lines)
 {
   g_autoptr(DsTable) table = ds_table_new(_(">Run"), _(">Time (s)"), _(">Frame"), _("Level"),
                                           _("Source"), _("Message"), NULL);
@@ -60,7 +60,8 @@ DsExit
 ds_cli_log(DsCli *cli, GError **error)
 {
   static const char *const levels[] = {"info", "warning", "error", NULL};
-  static const char *const sources[] = {"agent", "gl", "debug", "host", "stdout", "stderr", NULL};
+  static const char *const sources[] = {"agent",  "gl",     "debug",  "host",
+                                        "stdout", "stderr", "logcat", NULL};
   g_autofree char *run_text = NULL, *search = NULL, *pattern = NULL, *level = NULL, *source = NULL;
   guint64 number = 0;
   const GOptionEntry entries[] = {
@@ -99,7 +100,7 @@ ds_cli_log(DsCli *cli, GError **error)
   if (cli->json)
     print_json(lines);
   else if (lines->len > 0)
-    print_table(lines);
+    ds_cli_print_log(lines);
   else
     ds_cli_print("%s", all->len ? _("No line matches") : _("The log is empty"));
   return DS_EXIT_SUCCESS;

@@ -81,9 +81,5 @@ ds_cli_passes(DsCli *cli, GError **error)
     else
       add_row(table, ds_capture_get_pass(reading.capture, number), feeds);
   }
-  if (cli->json)
-    ds_json_print(json_builder_end_array(json));
-  else
-    ds_table_print(table);
-  return DS_EXIT_SUCCESS;
+  return ds_cli_print_list(cli, json, table);
 }

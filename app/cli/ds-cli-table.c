@@ -73,6 +73,16 @@ ds_table_print(DsTable *table)
   }
 }
 
+DsExit
+ds_cli_print_list(const DsCli *cli, JsonBuilder *json, DsTable *table)
+{
+  if (cli->json)
+    ds_json_print(json_builder_end_array(json));
+  else
+    ds_table_print(table);
+  return DS_EXIT_SUCCESS;
+}
+
 void
 ds_table_free(DsTable *table)
 {

@@ -78,11 +78,7 @@ explain_all(DsCli *cli, DsCapture *capture, GError **error)
     else
       add_row(table, ds_capture_get_event(capture, draw), verdict);
   }
-  if (cli->json)
-    ds_json_print(json_builder_end_array(json));
-  else
-    ds_table_print(table);
-  return DS_EXIT_SUCCESS;
+  return ds_cli_print_list(cli, json, table);
 }
 
 DsExit

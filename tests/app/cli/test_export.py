@@ -69,6 +69,7 @@ class ExportTest(support.TestCase):
         self.assertEqual(self.texts("--search", "^again$"), [])
         self.assertEqual(self.texts("--pattern", "^again$"), ["again", "again"])
         self.assertEqual(self.texts("--source", "stderr", "--search", "png"), ["cannot open b.png"])
+        self.assertEqual(self.texts("--source", "logcat"), [])
         self.assertEqual(self.texts("--level", "warning", "--search", "png"), [])
         self.assertIn("again (×2)", support.cli("log", self.session).stdout)
         self.assertIn("(", support.cli("log", self.session, "--pattern", "(", status=2).stderr)
