@@ -284,10 +284,12 @@ ds_source_view_dispose(GObject *object)
   G_OBJECT_CLASS(ds_source_view_parent_class)->dispose(object);
 }
 
-/* Ctrl+Enter applies the source. With nothing to apply, it must not break the line instead. */
+/* The key is not the window's, since it also saves a note. It never adds a line, even with nothing
+ * to apply. */
 static gboolean
-ignore_key(GtkWidget *widget, GVariant *arguments, gpointer data)
+apply_shader(GtkWidget *widget, GVariant *arguments, gpointer data)
 {
+  gtk_widget_activate_action(widget, "win.apply-shader", NULL);
   return TRUE;
 }
 
@@ -308,7 +310,7 @@ ds_source_view_init(DsSourceView *self)
   gtk_shortcut_controller_add_shortcut(
       GTK_SHORTCUT_CONTROLLER(keys),
       gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Return, GDK_CONTROL_MASK),
-                       gtk_callback_action_new(ignore_key, NULL, NULL)));
+                       gtk_callback_action_new(apply_shader, NULL, NULL)));
   gtk_widget_add_controller(GTK_WIDGET(self), keys);
   self->tooltip = GTK_BOX(g_object_ref_sink(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2)));
   gtk_widget_set_size_request(GTK_WIDGET(self->tooltip), 260, -1);
