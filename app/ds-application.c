@@ -29,7 +29,6 @@ static const struct {
     {"app.quit", {"<Control>q"}},
     {"win.add-note", {"<Control>m"}},
     {"win.ask-reference", {"<Control><Shift>o"}},
-    {"win.apply-shader", {"<Control>Return"}},
     {"win.connect", {"<Control>i"}},
     {"win.cancel-capture", {"<Shift>F12"}},
     {"win.capture", {"F12"}},

@@ -121,16 +121,6 @@ add_statistics(JsonBuilder *json, DsTable *table, const DsCounterInfo *counter,
   json_builder_end_object(json_builder_end_array(json));
 }
 
-static DsExit
-print_list(const DsCli *cli, JsonBuilder *json, DsTable *table)
-{
-  if (cli->json)
-    ds_json_print(json_builder_end_array(json));
-  else
-    ds_table_print(table);
-  return DS_EXIT_SUCCESS;
-}
-
 DsExit
 ds_cli_statistics(DsCli *cli, GError **error)
 {
@@ -156,7 +146,7 @@ ds_cli_statistics(DsCli *cli, GError **error)
     rate = fmax(rate, statistics.rate);
     low_rate = fmax(low_rate, statistics.low_rate);
   }
-  print_list(cli, json, table);
+  ds_cli_print_list(cli, json, table);
   if (!cli->json && !isnan(rate))
     ds_cli_print(_("%.1f frames per second; 1 %% low: %.1f"), rate, low_rate);
   return DS_EXIT_SUCCESS;
@@ -188,7 +178,7 @@ ds_cli_batches(DsCli *cli, GError **error)
     add_cell(table, draws, "");
     add_cell(table, draws / (double)total->summary.count, "");
   }
-  return print_list(cli, json, table);
+  return ds_cli_print_list(cli, json, table);
 }
 
 static void
@@ -243,7 +233,7 @@ ds_cli_hitches(DsCli *cli, GError **error)
       count++;
     }
   if (count > 0 || cli->json)
-    return print_list(cli, json, table);
+    return ds_cli_print_list(cli, json, table);
   ds_cli_print("%s", _("No hitches"));
   return DS_EXIT_SUCCESS;
 }

@@ -112,6 +112,11 @@ void ds_table_add(DsTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void ds_table_print(DsTable *table);
 void ds_table_free(DsTable *table);
 
+/* With --json, ends and prints the array that `json` has open; otherwise prints the table. */
+DsExit ds_cli_print_list(const DsCli *cli, JsonBuilder *json, DsTable *table);
+/* Prints DsLogLines as a table. */
+void ds_cli_print_log(GPtrArray *lines);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DsTable, ds_table_free)
 
 G_END_DECLS
