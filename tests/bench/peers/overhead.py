@@ -1,15 +1,14 @@
 """What each tool adds to the frame time of a program that does nothing but call GL."""
 
 import re
-import statistics
 
 import support
 from bench.peers.running import Failure, run, say
 from bench.peers.table import Result
 
 SECONDS = 0.25
-ROUNDS = 13
-PEER_ROUNDS = 3
+ROUNDS = 11
+PEER_ROUNDS = 5
 WORKLOADS = ["Empty draws", "Tiny draws"]
 
 
@@ -45,8 +44,9 @@ def measure(folder):
             if turn < PEER_ROUNDS or name == "bare" or tool[2]:
                 runs[name].append(time_frames(name, *tool))
 
+    # The best run, since with or without a tool llvmpipe runs at half speed in some processes.
     def compare(name, workload, clock, limit):
-        ours, bare = (statistics.median(times[workload][clock] for times in runs[each])
+        ours, bare = (min(times[workload][clock] for times in runs[each])
                       for each in (name, "bare"))
         return Result(f"{WORKLOADS[workload]}: {['frame', 'processor'][clock]} time, {name}", ours,
                       bare, "bare", limit)
