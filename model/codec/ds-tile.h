@@ -6,7 +6,7 @@
 /* Tiles are numbered row by row from the top left. Those on the right and bottom are cut short. */
 #define DS_TILE_SIDE 32
 #define DS_TILE_MAX_SIZE (DS_TILE_SIDE * DS_TILE_SIDE * DS_PIXEL_MAX_SIZE)
-#define DS_TILES_PER_PACK 16
+#define DS_TILES_PER_PACK 32
 
 typedef struct {
   uint32_t x, y, width, height;
