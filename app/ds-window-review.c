@@ -202,8 +202,11 @@ on_notes_changed(DsWindow *self)
 
   g_autoptr(DsAnchor) awaited =
       notes && !state->awaits_other ? g_steal_pointer(&state->awaited) : NULL;
-  if (awaited && ds_document_get_source(self->document)->kind == DS_SOURCE_FILE &&
-      !visit(self, awaited, &error))
+  if (!awaited || ds_document_get_source(self->document)->kind != DS_SOURCE_FILE)
+    return;
+  /* Whether or not the last capture has been loaded first, and has brought up the Frame mode. */
+  ds_window_set_mode(self, DS_MODE_REVIEW);
+  if (!visit(self, awaited, &error))
     ds_banner_show(self->target_banner, DS_BANNER_WARNING, error->message);
 }
 

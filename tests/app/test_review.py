@@ -92,7 +92,9 @@ class ReviewTest(ui.TestCase):
         place = ["--capture", 1, "--event", self.draw, "--constant", "u_material.gloss"]
         cli("note", "add", self.other, *place, "--author", AWKWARD, "--text", "theirs")
         reference = query("link", self.other, *place)["reference"]
-        self.begin(self.session, reference)
+        self.workbench = self.start(self.session, reference)
+        self.workbench.wait_state("mode", "review")
+        self.panel = self.workbench.panel("Notes")
         self.workbench.wait_title("mine.drawscope – Drawscope")
         self.workbench.wait_state("select-event", self.draw)
         self.assertEqual(self.workbench.state("select-capture"), 1)
