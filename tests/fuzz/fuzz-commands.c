@@ -52,7 +52,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
   memcpy(&hello, data, size < sizeof hello ? size : sizeof hello);
   if (ds_wire_hello_check(&hello, "token") == DS_WIRE_ACCEPTED &&
-      strncmp(hello.token, "token", 6) != 0)
+      strncmp(hello.token, "token", sizeof hello.token) != 0)
     abort();
 
   ds_commands_run(DS_COMMAND_START + size % COMMANDS, data, size);
