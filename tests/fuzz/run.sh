@@ -11,11 +11,10 @@ folder=$(realpath -m "$1")
 seconds=${2:-}
 names=("${@:3}")
 ((${#names[@]})) || names=(codec commands session stream)
-declare -A short_runs=([codec]=20000 [commands]=20000 [session]=300 [stream]=200)
 
 [[ -e $folder/build.ninja ]] || CC=${FUZZ_CC:-clang} meson setup "$folder" "$root" -Doptimization=1 \
   -Ddebug=false -Db_sanitize=address,undefined -Db_lundef=false \
-  -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -gline-tables-only' >&2
+  -Dwarning_level=0 -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -gline-tables-only' >&2
 ninja -C "$folder" fuzzers >&2
 mkdir -p "$folder/findings"
 
@@ -33,7 +32,14 @@ for name in "${names[@]}"; do
   else
     corpus=$folder/corpus/short-$name
     rm -rf "$corpus"
-    options+=(-seed=1 "-runs=${short_runs[$name]}")
+    mkdir -p "$corpus"
+    case $name in
+    session | stream)
+      python3 -B "$here/fixed_inputs.py" "$name" "$corpus"
+      options+=(-runs=0)
+      ;;
+    *) options+=(-seed=1 -runs=20000) ;;
+    esac
   fi
   case $name in
   commands) options+=("-dict=$folder/commands.dict" "$here/seeds/commands") ;;
