@@ -49,12 +49,6 @@ ds_target_cancel_capture(DsTarget *self)
 }
 
 void
-ds_target_configure(DsTarget *self, const DsTargetConfig *config)
-{
-  DS_TARGET_GET_IFACE(self)->configure(self, config);
-}
-
-void
 ds_target_watch(DsTarget *self, const DsWatch *change)
 {
   DS_TARGET_GET_IFACE(self)->watch(self, change);

@@ -64,7 +64,6 @@ struct _DsTargetInterface {
   gboolean (*is_launched)(DsTarget *self);
   void (*capture)(DsTarget *self, const DsCaptureRequest *request);
   void (*cancel_capture)(DsTarget *self);
-  void (*configure)(DsTarget *self, const DsTargetConfig *config);
   void (*watch)(DsTarget *self, const DsWatch *change);
   const DsWatch *(*get_watch)(DsTarget *self);
   void (*control)(DsTarget *self, GBytes *command);
@@ -81,7 +80,6 @@ void ds_target_capture(DsTarget *self, const DsCaptureRequest *request);
 
 /* The capture in progress is kept as incomplete, and those still due are forgotten. */
 void ds_target_cancel_capture(DsTarget *self);
-void ds_target_configure(DsTarget *self, const DsTargetConfig *config);
 
 /* Applies to every process, now and to come. The getter gives the sum of all changes so far. */
 void ds_target_watch(DsTarget *self, const DsWatch *change);

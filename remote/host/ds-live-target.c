@@ -212,16 +212,6 @@ plan_capture(DsLiveTargetPrivate *priv, DsCaptureRequest request)
 }
 
 static void
-configure(DsTarget *self, const DsTargetConfig *config)
-{
-  DsLiveTargetPrivate *priv = ds_live_target_private(self);
-
-  priv->plan.config = (DsTargetConfig){g_intern_string(config->delimiter), config->force_source};
-  for (guint i = 0; i < priv->processes->len; i++)
-    ds_link_configure(((Process *)priv->processes->pdata[i])->link, config);
-}
-
-static void
 watch(DsTarget *self, const DsWatch *change)
 {
   DsLiveTargetPrivate *priv = ds_live_target_private(self);
@@ -258,7 +248,8 @@ ds_live_target_start(DsLiveTarget *self, const char *name, const DsTargetPlan *p
   priv->recorder = g_object_ref(recorder);
   if (plan) {
     priv->plan = (DsTargetPlan){.frame_limit = plan->frame_limit, .time_limit = plan->time_limit};
-    configure(DS_TARGET(self), &plan->config);
+    priv->plan.config = plan->config;
+    priv->plan.config.delimiter = g_intern_string(plan->config.delimiter);
     watch(DS_TARGET(self), &plan->watch);
     for (guint i = 0; plan->controls && i < plan->controls->len; i++)
       control(DS_TARGET(self), plan->controls->pdata[i]);
@@ -343,7 +334,6 @@ target_init(DsTargetInterface *iface)
   iface->is_launched = is_launched;
   iface->capture = capture;
   iface->cancel_capture = cancel_capture;
-  iface->configure = configure;
   iface->watch = watch;
   iface->get_watch = get_watch;
   iface->control = control;

@@ -253,16 +253,6 @@ ds_variant_drop(DsVariant *variant)
     variant->dropped = true;
 }
 
-void
-ds_variants_drop(unsigned kind)
-{
-  pthread_mutex_lock(&lock);
-  for (DsVariant *variant = variants; variant; variant = variant->next)
-    if (variant->kind == kind)
-      variant->dropped = true;
-  pthread_mutex_unlock(&lock);
-}
-
 static void
 destroy(DsVariant *variant)
 {

@@ -70,8 +70,7 @@ const char *ds_variant_own_uniforms(const DsVariant *variant);
 bool ds_variant_begin(DsVariant *variant, DsRole role, DsVariantUse *use);
 void ds_variant_end(DsVariantUse *use);
 
-/* From any thread. Their GL objects are deleted as frames end. */
-void ds_variants_drop(unsigned kind);
+/* From any thread. Its GL objects are deleted as a frame ends. */
 void ds_variant_drop(DsVariant *variant);
 
 /* At the end of a frame. */
