@@ -80,7 +80,9 @@ class ExportTest(support.TestCase):
         gaps = self.texts("--search", "too fast")
         self.assertEqual((kept[0], kept[-1]), ("line 0", "line 199999"))
         self.assertLess(len(kept), 100000)
-        self.assertEqual(len(kept) + sum(int(gap.split()[0]) for gap in gaps), 200000)
+        # Standard error has a pipe of its own, so its one line may be read in mid-flood.
+        errors = self.texts("--source", "stderr", "--search", "b.png")
+        self.assertEqual(len(kept) + len(errors) + sum(int(gap.split()[0]) for gap in gaps), 200001)
 
 
 if __name__ == "__main__":
