@@ -13,8 +13,8 @@
 typedef enum {
   FIELD_TEXT,
   FIELD_OUTPUT,
-  FIELD_INT, /* an int, a guint or a gboolean */
-  FIELD_SAMPLE,
+  FIELD_INT,   /* an int, a guint or a gboolean */
+  FIELD_INDEX, /* an int that is -1 for none */
   FIELD_SERIAL,
   FIELD_SECONDS,
   FIELD_KIND,
@@ -39,13 +39,13 @@ static const Field fields[] = {
     {"event", FIELD_INT, AT(event)},
     {"view", FIELD_VIEW, AT(view.kind)},
     {"view-output", FIELD_OUTPUT, AT(view.output)},
-    {"view-unit", FIELD_INT, AT(view.unit)},
+    {"view-unit", FIELD_INDEX, AT(view.unit)},
     {"view-resource", FIELD_SERIAL, AT(view.resource)},
     {"view-part", FIELD_INT, AT(view.subresource)},
     {"view-aspect", FIELD_ASPECT, AT(view.aspect)},
     {"view-level", FIELD_INT, AT(view.level)},
     {"view-layer", FIELD_INT, AT(view.layer)},
-    {"view-sample", FIELD_SAMPLE, AT(view.sample)},
+    {"view-sample", FIELD_INDEX, AT(view.sample)},
     {"view-before", FIELD_INT, AT(view.before)},
     {"resource", FIELD_SERIAL, AT(resource)},
     {"stage", FIELD_STAGE, AT(stage)},
@@ -180,7 +180,7 @@ format_field(const Field *field, const void *at)
   case FIELD_OUTPUT:
     return *(const char *)at ? g_strdup(at) : NULL;
   case FIELD_INT:
-  case FIELD_SAMPLE:
+  case FIELD_INDEX:
     return *(const int *)at ? g_strdup_printf("%d", *(const int *)at) : NULL;
   case FIELD_SERIAL:
     return *(const guint64 *)at ? g_strdup_printf("%" G_GUINT64_FORMAT, *(const guint64 *)at)
@@ -241,8 +241,8 @@ parse_field(const Field *field, const char *text, void *at)
   case FIELD_OUTPUT:
     return g_strlcpy(at, text, sizeof((DsView){0}.output)) < sizeof((DsView){0}.output);
   case FIELD_INT:
-  case FIELD_SAMPLE:
-    if (!g_ascii_string_to_signed(text, 10, field->type == FIELD_SAMPLE ? -1 : 0, MAX_NUMBER,
+  case FIELD_INDEX:
+    if (!g_ascii_string_to_signed(text, 10, field->type == FIELD_INDEX ? -1 : 0, MAX_NUMBER,
                                   &number, NULL))
       return FALSE;
     *(int *)at = (int)number;
