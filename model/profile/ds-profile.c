@@ -101,6 +101,7 @@ choose_frames(DsProfile *self, const char *measured, DsTiming *timing)
   }
   timing->by_timer = timed->len > fenced->len;
   timing->frames = MAX(timed->len, fenced->len);
+  timing->total_ms = timing->frames ? 0 : NAN;
   if (timing->by_timer)
     timing->reason = NULL;
   return g_ptr_array_ref(timing->by_timer ? timed : fenced);
@@ -313,6 +314,19 @@ ds_format_cost(double ms)
   return isfinite(ms) ? g_strdup_printf("%.*f", ms < 1 ? 3 : ms < 10 ? 2 : 1, ms) : g_strdup("–");
 }
 
+char *
+ds_describe_cost(DsEstimate cost)
+{
+  g_autofree char *median = ds_format_cost(cost.value);
+  g_autofree char *low = ds_format_cost(cost.low), *high = ds_format_cost(cost.high);
+
+  if (cost.count == 0)
+    return NULL;
+  return g_strdup_printf(
+      ngettext("%s ms (%s to %s, over %u frame)", "%s ms (%s to %s, over %u frames)", cost.count),
+      median, low, high, cost.count);
+}
+
 void
 ds_cost_to_json(const DsEstimate *cost, JsonBuilder *json)
 {
@@ -337,11 +351,14 @@ ds_profile_describe(DsProfile *self)
   const char *reason = info->draws.reason ?: info->passes.reason;
   GString *text = g_string_new(NULL);
 
-  g_string_append_printf(text,
-                         ngettext("Events, each alone: %s ms in all, by %s over %u frame.",
-                                  "Events, each alone: %s ms in all, by %s over %u frames.",
-                                  info->draws.frames),
-                         draws, describe_method(&info->draws), info->draws.frames);
+  if (info->draws.frames == 0)
+    g_string_append(text, _("No frame was timed event by event."));
+  else
+    g_string_append_printf(text,
+                           ngettext("Events, each alone: %s ms in all, by %s over %u frame.",
+                                    "Events, each alone: %s ms in all, by %s over %u frames.",
+                                    info->draws.frames),
+                           draws, describe_method(&info->draws), info->draws.frames);
   if (info->passes.frames)
     g_string_append_printf(g_string_append_c(text, ' '),
                            ngettext("Whole passes: %s ms, by %s over %u frame.",
@@ -354,7 +371,7 @@ ds_profile_describe(DsProfile *self)
     g_string_append_printf(g_string_append_c(text, ' '),
                            _("The scene moved: a timed frame had %.0f %% of the capture’s events."),
                            floor(info->joined_share * 100));
-  if (info->unjoined)
+  if (info->unjoined && info->draws.frames)
     g_string_append_printf(g_string_append_c(text, ' '),
                            ngettext("%u event was in none, and has no cost.",
                                     "%u events were in none, and have no cost.", info->unjoined),

@@ -15,7 +15,7 @@ typedef struct {
   guint frames;
   gboolean by_timer;  /* or else fenced */
   const char *reason; /* why it is fenced, or NULL */
-  double total_ms;    /* the sum of the costs, but for presenting */
+  double total_ms;    /* the sum of the costs, but for presenting; NaN with no frames */
 } DsTiming;
 
 typedef struct {
@@ -62,6 +62,8 @@ const char *ds_timing_get_method(const DsTiming *timing);
 char *ds_profile_describe(DsProfile *self);
 /* With three significant digits at least, and no unit; a dash for NaN. */
 char *ds_format_cost(double ms);
+/* Such as "1.25 ms (1.20 to 1.31, over 7 frames)"; NULL if it was not measured. */
+char *ds_describe_cost(DsEstimate cost);
 /* Adds `cost_ms`, `cost_low_ms`, `cost_high_ms` and `cost_frames` to the open object. */
 void ds_cost_to_json(const DsEstimate *cost, JsonBuilder *json);
 

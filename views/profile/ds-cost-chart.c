@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/ds-series.h"
 #include "views/ds-paint.h"
 
 #define AXIS_WIDTH 54
@@ -215,19 +216,6 @@ find_event(DsCostChart *self, double x)
   return found;
 }
 
-char *
-ds_describe_cost(DsEstimate cost)
-{
-  g_autofree char *median = ds_format_cost(cost.value);
-  g_autofree char *low = ds_format_cost(cost.low), *high = ds_format_cost(cost.high);
-
-  if (cost.count == 0)
-    return NULL;
-  return g_strdup_printf(
-      ngettext("%s ms (%s to %s, over %u frame)", "%s ms (%s to %s, over %u frames)", cost.count),
-      median, low, high, cost.count);
-}
-
 static char *
 describe(DsCostChart *self, guint number, gboolean whole_pass)
 {
@@ -279,8 +267,7 @@ choose_scale(DsCostChart *self)
     if (get_cost(self, event) > most)
       most = get_cost(self, event);
 
-  double decade = pow(10, floor(log10(most / 4))), part = most / 4 / decade;
-  self->tick = decade * (part <= 1 ? 1 : part <= 2 ? 2 : part <= 5 ? 5 : 10);
+  self->tick = ds_series_round_up(most / 4);
   self->n_ticks = (guint)ceil(most / self->tick);
 }
 

@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 
-#include "model/profile/ds-cost-rows.h"
+#include "model/profile/ds-profile.h"
 
 G_BEGIN_DECLS
 
@@ -14,8 +14,5 @@ G_DECLARE_FINAL_TYPE(DsCostChart, ds_cost_chart, DS, COST_CHART, GtkWidget)
 /* `event` is marked. With `bucket`, its events (guint) stand out from the rest. Both pointers may
  * be NULL. */
 void ds_cost_chart_show(DsCostChart *self, DsProfile *profile, guint event, GArray *bucket);
-
-/* Such as "1.25 ms (1.20 to 1.31, over 7 frames)"; NULL if it was not measured. */
-char *ds_describe_cost(DsEstimate cost);
 
 G_END_DECLS

@@ -9,7 +9,6 @@
 #include "views/ds-format.h"
 #include "views/ds-inspector-util.h"
 #include "views/ds-row-model.h"
-#include "views/profile/ds-cost-chart.h"
 #include "views/profile/ds-interval-bar.h"
 
 /* Sorts as the cost does. */
@@ -83,7 +82,8 @@ format_cell(const DsCostRow *row, guint column)
     return g_strdup(column == DS_COST_TITLE ? row->title : row->detail);
   if (column == DS_COST_ORDER)
     return g_strdup_printf("%u", row->number);
-  if (column == DS_COST_MS || column == DS_COST_SPREAD || number != floor(number) || number > 1e18)
+  if (column == DS_COST_MS || column == DS_COST_SPREAD || number != floor(number) ||
+      fabs(number) > 1e18)
     return ds_format_cost(number);
   return ds_format_count((gint64)number);
 }
@@ -98,6 +98,7 @@ fill_cell(gpointer owner, GtkWidget *cell, guint position, guint column)
   gtk_inscription_set_text(GTK_INSCRIPTION(cell), text);
   gtk_widget_set_tooltip_text(cell,
                               column == DS_COST_TITLE || column == DS_COST_DETAIL ? text : cost);
+  ds_widget_set_class(cell, "caption", column == DS_COST_DETAIL);
   ds_widget_set_class(cell, "dim-label",
                       column == DS_COST_DETAIL || column == DS_COST_SPREAD ||
                           column == DS_COST_ORDER);
@@ -224,7 +225,7 @@ add_column(DsCostTable *self, guint index, const char *title)
   gtk_column_view_column_set_resizable(column, TRUE);
   gtk_column_view_column_set_expand(column, is_text);
   if (is_text)
-    gtk_column_view_column_set_fixed_width(column, index == DS_COST_TITLE ? 215 : 205);
+    gtk_column_view_column_set_fixed_width(column, index == DS_COST_TITLE ? 215 : 234);
   gtk_column_view_append_column(self->view, column);
   return column;
 }

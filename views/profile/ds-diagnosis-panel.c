@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "model/profile/ds-profiling.h"
+#include "views/ds-finding.h"
 #include "views/ds-inspector-util.h"
 #include "views/profile/ds-interval-bar.h"
 
@@ -24,22 +25,18 @@ struct _DsDiagnosisPanel {
 G_DEFINE_FINAL_TYPE(DsDiagnosisPanel, ds_diagnosis_panel, DS_TYPE_PANEL)
 
 static GtkWidget *
-new_label(const char *text, float xalign, const char *css_class)
+new_label(const char *text, const char *css_class)
 {
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", xalign, NULL);
-
-  if (css_class)
-    gtk_widget_add_css_class(label, css_class);
-  return label;
+  return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 1.0, "css-classes",
+                      (const char *[]){css_class, NULL}, NULL);
 }
 
 static GtkGrid *
 add_section(DsDiagnosisPanel *self, const char *title)
 {
-  GtkWidget *heading = new_label(title, 0, "section-title");
+  GtkWidget *heading = ds_paragraph_new(title, "section-title");
   GtkWidget *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 8, "row-spacing", 3, NULL);
 
-  gtk_label_set_wrap(GTK_LABEL(heading), TRUE);
   gtk_widget_set_margin_top(heading, 10);
   gtk_box_append(self->details, heading);
   gtk_box_append(self->details, grid);
@@ -54,7 +51,7 @@ add_estimate(GtkGrid *grid, int row, const char *title, const char *tooltip,
   g_autofree char *range = ds_format_percent_range(estimate);
   GtkLabel *name = ds_label_new_ellipsized("");
   GtkWidget *cells[] = {GTK_WIDGET(name), g_object_new(DS_TYPE_INTERVAL_BAR, NULL),
-                        new_label(value, 1, "numeric"), new_label(range, 1, "interval")};
+                        new_label(value, "numeric"), new_label(range, "interval")};
 
   gtk_label_set_text(name, title);
   ds_interval_bar_set(DS_INTERVAL_BAR(cells[1]), *estimate);
@@ -99,20 +96,18 @@ add_advice(DsDiagnosisPanel *self, const DsDiagnosis *diagnosis)
   GtkGrid *grid = add_section(self, _("What to Try Next"));
 
   for (int i = 0; advice[i]; i++) {
-    GtkWidget *bullet = new_label("•", 0, "dim-label"), *text = new_label(advice[i], 0, NULL);
+    GtkWidget *bullet = new_label("•", "dim-label");
 
     gtk_widget_set_valign(bullet, GTK_ALIGN_START);
-    g_object_set(text, "wrap", TRUE, "hexpand", TRUE, NULL);
     gtk_grid_attach(grid, bullet, 0, i, 1, 1);
-    gtk_grid_attach(grid, text, 1, i, 1, 1);
+    gtk_grid_attach(grid, ds_paragraph_new(advice[i], NULL), 1, i, 1, 1);
   }
 }
 
 static void
 show_heading(DsDiagnosisPanel *self, const char *caption, const char *title, const char *text)
 {
-  for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(self->details)));)
-    gtk_box_remove(self->details, child);
+  ds_box_remove_all(self->details);
   ds_label_show_text(self->caption, caption);
   ds_label_show_text(self->verdict, title);
   ds_label_show_text(self->reasoning, text);
