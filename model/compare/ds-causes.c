@@ -10,7 +10,7 @@
 #define MAX_NAMED 4
 
 const char *
-ds_cause_get_id(DsCause cause)
+ds_cause_get_id(DsDifferenceCause cause)
 {
   static const char *const ids[] = {"none",   "inputs",    "added",      "removed", "moved",
                                     "upload", "inherited", "unrecorded", "device"};
@@ -38,6 +38,18 @@ has_difference(const DsComparisonRow *row, const char *path)
   return FALSE;
 }
 
+static gboolean
+was_rendered(DsCapture *capture, const DsInput *input, guint before)
+{
+  const DsResource *resource = ds_capture_lookup_resource(capture, input->resource);
+
+  for (guint i = 0; resource && i < resource->n_uses && resource->uses[i].event < before; i++)
+    if (resource->uses[i].written &&
+        ds_event_renders(ds_capture_get_event(capture, resource->uses[i].event)))
+      return TRUE;
+  return FALSE;
+}
+
 GPtrArray *
 ds_comparison_read_inherited(DsComparison *comparison, const DsComparisonRow *row)
 {
@@ -50,7 +62,8 @@ ds_comparison_read_inherited(DsComparison *comparison, const DsComparisonRow *ro
     const DsInput *first = &a->inputs[i], *second = ds_event_find_same_input(b, first);
     g_autofree char *path = ds_input_dup_path(first, "pixels");
 
-    if (!second || has_difference(row, path))
+    if (!second || has_difference(row, path) ||
+        !was_rendered(captures[DS_SIDE_A], first, a->number))
       continue;
 
     DsImageRef images[2] = {ds_input_get_image(first, a->number),
@@ -120,7 +133,7 @@ find_tainted_output(const DsFirstDifference *self, DsComparison *comparison)
 }
 
 static void
-conclude(DsFirstDifference *self, DsCause cause, char *explanation)
+conclude(DsFirstDifference *self, DsDifferenceCause cause, char *explanation)
 {
   self->cause = cause;
   self->explanation = explanation;
@@ -167,8 +180,8 @@ ds_first_difference_explain(DsFirstDifference *self, DsComparison *comparison)
     conclude(self, DS_CAUSE_REMOVED, g_strdup(_("Only A has it.")));
   else if (row->n_differences > 0)
     conclude(self, DS_CAUSE_INPUTS,
-             g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "This input differs: %s.",
-                                         "These inputs differ: %s.", row->n_differences),
+             g_strdup_printf(ngettext("This input differs: %s.", "These inputs differ: %s.",
+                                      row->n_differences),
                              paths));
   else if (row->match == DS_MATCH_MOVED)
     conclude(self, DS_CAUSE_MOVED,

@@ -45,7 +45,7 @@ count_lines(const char *source)
 
   for (; *source; source++)
     count += *source == '\n';
-  return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u line", "%u lines", count), count);
+  return g_strdup_printf(ngettext("%u line", "%u lines", count), count);
 }
 
 static guint

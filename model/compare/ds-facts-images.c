@@ -29,6 +29,13 @@ find_image(DsFacts *self, guint64 serial)
   return image;
 }
 
+gboolean
+ds_event_renders(const DsEvent *event)
+{
+  return event->kind != DS_EVENT_UPLOAD && event->kind != DS_EVENT_MIPMAP &&
+         event->kind != DS_EVENT_INVALIDATE;
+}
+
 void
 ds_facts_note_writes(DsFacts *self)
 {
@@ -38,8 +45,7 @@ ds_facts_note_writes(DsFacts *self)
     if (event->outputs[i].written) {
       Image *image = find_image(self, event->outputs[i].resource);
       image->digested = FALSE;
-      image->rendered |= event->kind != DS_EVENT_UPLOAD && event->kind != DS_EVENT_MIPMAP &&
-                         event->kind != DS_EVENT_INVALIDATE;
+      image->rendered |= ds_event_renders(event);
     }
   }
 }
@@ -107,6 +113,28 @@ digest_image(DsCapture *capture, guint64 serial, guint event)
   return digest;
 }
 
+/* NULL if they are the same, or if either was not recorded. */
+static char *
+compare_pictures(DsCapture *const captures[2], const DsImageRef *a, const DsImageRef *b,
+                 double tolerance)
+{
+  const guint64 digest_a = digest_picture(captures[DS_SIDE_A], a);
+  const guint64 digest_b = digest_picture(captures[DS_SIDE_B], b);
+  g_autoptr(GError) error = NULL;
+  DsImageDifference difference;
+
+  if (digest_a == digest_b || !digest_a || !digest_b)
+    return NULL;
+
+  g_autoptr(DsImage) first = ds_image_read(captures[DS_SIDE_A], a, &error);
+  g_autoptr(DsImage) second = first ? ds_image_read(captures[DS_SIDE_B], b, &error) : NULL;
+  /* They were stored differently, so a damaged one must not pass for the same. */
+  if (!second)
+    return g_utf8_make_valid(error->message, -1);
+  ds_image_difference_measure(&difference, first, second, tolerance, NULL);
+  return difference.n_differing > 0 ? ds_image_difference_describe(&difference) : NULL;
+}
+
 char *
 ds_textures_compare(DsCapture *const captures[2], DsImageRef images[2], double tolerance)
 {
@@ -116,20 +144,11 @@ ds_textures_compare(DsCapture *const captures[2], DsImageRef images[2], double t
   for (guint i = 0; i < count; i++) {
     const DsImageRef a = get_plane_image(&planes[i], images[DS_SIDE_A].event);
     DsImageRef b = get_plane_image(&planes[i], images[DS_SIDE_B].event);
-    DsImageDifference difference;
 
     b.resource = images[DS_SIDE_B].resource;
-    if (digest_picture(captures[DS_SIDE_A], &a) == digest_picture(captures[DS_SIDE_B], &b))
+    g_autofree char *text = compare_pictures(captures, &a, &b, tolerance);
+    if (!text)
       continue;
-    g_autoptr(DsImage) first = ds_image_read(captures[DS_SIDE_A], &a, NULL);
-    g_autoptr(DsImage) second = first ? ds_image_read(captures[DS_SIDE_B], &b, NULL) : NULL;
-    if (!second)
-      continue;
-    ds_image_difference_measure(&difference, first, second, tolerance, NULL);
-    if (difference.n_differing == 0)
-      continue;
-
-    g_autofree char *text = ds_image_difference_describe(&difference);
     images[DS_SIDE_A] = a;
     images[DS_SIDE_B] = b;
     if (a.level == 0 && a.layer == 0)
@@ -143,7 +162,8 @@ static const char *
 describe_resource(DsFacts *self, guint64 serial)
 {
   const DsResource *resource = ds_capture_lookup_resource(self->captures[self->side], serial);
-  return resource ? resource->summary : ds_capture_get_resource_title(self->captures[0], 0);
+  return resource ? resource->summary
+                  : ds_capture_get_resource_title(self->captures[self->side], serial);
 }
 
 void

@@ -130,6 +130,8 @@ void ds_facts_gather_group(DsFacts *self, DsFactPath *path, DsValue *group);
 void ds_facts_gather_geometry(DsFacts *self, DsValue *state);
 void ds_facts_gather_targets(DsFacts *self);
 void ds_facts_gather_textures(DsFacts *self, DsValue *state);
+/* Whether what it writes follows from other events, rather than from the program's own data. */
+gboolean ds_event_renders(const DsEvent *event);
 /* After each event, so that later ones know what was rendered. */
 void ds_facts_note_writes(DsFacts *self);
 

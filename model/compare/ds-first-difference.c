@@ -14,7 +14,7 @@ static void
 add_sentence(DsFirstDifference *self, const char *sentence)
 {
   g_autofree char *before = self->explanation;
-  self->explanation = g_strconcat(before, " ", sentence, NULL);
+  self->explanation = before ? g_strconcat(before, " ", sentence, NULL) : g_strdup(sentence);
 }
 
 static DsImagesRecorded
@@ -57,31 +57,43 @@ DsFirstDifference *
 ds_first_difference_find(DsComparison *comparison, GCancellable *cancellable, GError **error)
 {
   g_autoptr(DsFirstDifference) self = g_new0(DsFirstDifference, 1);
-  guint n_unread = 0;
+  guint n_unread = 0, n_damaged = 0;
 
   for (guint i = 0; !self->row && i < ds_comparison_get_n_rows(comparison); i++) {
     const DsComparisonRow *row = ds_comparison_get_row(comparison, i);
     const DsImagesRecorded recorded = get_least_recorded(comparison, row);
+    gboolean damaged = FALSE;
 
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return NULL;
     n_unread += recorded == DS_IMAGES_NONE;
-    if (recorded == DS_IMAGES_EXACT && ds_outputs_differ(comparison, row, self))
+    if (recorded == DS_IMAGES_EXACT && ds_outputs_differ(comparison, row, self, &damaged))
       self->row = row;
+    else
+      n_damaged += damaged ? 1 : 0;
   }
 
   if (self->row) {
     explain_with_suspects(self, comparison);
     g_autofree char *name = ds_comparison_row_dup_name(self->row);
     self->headline = g_strdup_printf(_("%s is the first whose output differs"), name);
-  } else {
-    self->headline = g_strdup(n_unread ? _("No recorded output differs") : _("No output differs"));
-    self->explanation =
-        n_unread ? g_strdup_printf(
-                       g_dngettext(GETTEXT_PACKAGE, "The output of %u event was not read back.",
+  } else if (n_unread || n_damaged) {
+    self->headline = g_strdup(_("No recorded output differs"));
+    if (n_unread)
+      self->explanation =
+          g_strdup_printf(ngettext("The output of %u event was not read back.",
                                    "The outputs of %u events were not read back.", n_unread),
-                       n_unread)
-                 : g_strdup(_("Every event writes the same pixels in both frames."));
+                          n_unread);
+  } else {
+    self->headline = g_strdup(_("No output differs"));
+    self->explanation = g_strdup(_("Every event writes the same pixels in both frames."));
+  }
+  if (n_damaged) {
+    g_autofree char *sentence = g_strdup_printf(
+        ngettext("The output of %u event is damaged, and was not compared.",
+                 "The outputs of %u events are damaged, and were not compared.", n_damaged),
+        n_damaged);
+    add_sentence(self, sentence);
   }
   return g_steal_pointer(&self);
 }
@@ -213,10 +225,11 @@ describe_pixel(DsFirstDifference *self, DsComparison *comparison, const DsImageR
   const DsSide side = self->row->events[DS_SIDE_A] ? DS_SIDE_A : DS_SIDE_B;
   const DsOutput *output = ds_event_find_covering_output(
       ds_comparison_get_event(comparison, self->row, side), &images[side]);
-  g_autofree char *name = ds_comparison_row_dup_name(self->row);
 
   self->output = g_strdup(output ? output->name : NULL);
   explain_with_suspects(self, comparison);
+
+  g_autofree char *name = ds_comparison_row_dup_name(self->row);
   self->headline =
       g_strdup_printf(_("%s is the first to make pixel %u, %u differ"), name, self->x, self->y);
   if (!differs)

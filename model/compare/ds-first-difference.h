@@ -15,10 +15,10 @@ typedef enum {
   DS_CAUSE_INHERITED,  /* it read, or drew over, pixels that already differed */
   DS_CAUSE_UNRECORDED, /* no recorded input differs, but not all were recorded */
   DS_CAUSE_DEVICE,     /* no input differs, which points at the driver or the device */
-} DsCause;
+} DsDifferenceCause;
 
 typedef struct {
-  DsCause cause;
+  DsDifferenceCause cause;
   const DsComparisonRow *row; /* the comparison's; NULL if no event is the cause */
   char *output;               /* "color0", "depth", the name of a storage block…, or NULL */
   gint64 n_pixels;            /* that it changed and that differ, or DS_UNKNOWN */
@@ -42,7 +42,7 @@ DsFirstDifference *ds_first_difference_find_at(DsComparison *comparison, const D
 void ds_first_difference_free(DsFirstDifference *self);
 
 /* Such as "inputs" or "device". */
-const char *ds_cause_get_id(DsCause cause);
+const char *ds_cause_get_id(DsDifferenceCause cause);
 
 /* A DsDifference for each image that a matched pair read, that earlier events rendered, and that
  * differs. The array owns them. Blocks. */

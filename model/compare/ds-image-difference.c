@@ -227,8 +227,8 @@ ds_image_difference_describe(const DsImageDifference *self)
                                             : _("No pixel differs beyond the tolerance"));
   else
     g_string_printf(text,
-                    g_dngettext(GETTEXT_PACKAGE, "%'u of %'u pixels differs (%.*f %%)",
-                                "%'u of %'u pixels differ (%.*f %%)", count),
+                    ngettext("%'u of %'u pixels differs (%.*f %%)",
+                             "%'u of %'u pixels differ (%.*f %%)", count),
                     count, total,
                     percent < 0.01 ? 4
                     : percent < 1  ? 2

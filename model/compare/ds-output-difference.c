@@ -15,7 +15,7 @@ typedef struct {
   const DsTileRow *rows;
   guint n_rows;
   gsize pixel_size;
-  gboolean known_before;
+  gboolean known_before, damaged;
   guint8 before[DS_TILE_MAX_SIZE], after[DS_TILE_MAX_SIZE];
 } Write;
 
@@ -54,18 +54,27 @@ write_new(DsComparison *comparison, const DsComparisonRow *row, DsSide side, con
 }
 
 static gboolean
+write_decode(Write *write, DsTileVersion version, guint8 *pixels)
+{
+  if (version == DS_NO_TILE)
+    return FALSE;
+
+  const gboolean decoded =
+      ds_tile_decoder_read(&write->decoder, write->capture, &write->view, version, pixels,
+                           DS_TILE_SIDE * write->pixel_size, NULL);
+  write->damaged |= !decoded;
+  return decoded;
+}
+
+static gboolean
 write_read_tile(Write *write, guint tile)
 {
   const DsTileHistory *history = write->view.history;
   const DsTileVersion after = ds_tile_history_find(history, tile, write->view.moment);
   const DsTileVersion before = ds_tile_history_find(history, tile, write->start);
-  const gsize stride = DS_TILE_SIDE * write->pixel_size;
 
-  write->known_before =
-      before != DS_NO_TILE && ds_tile_decoder_read(&write->decoder, write->capture, &write->view,
-                                                   before, write->before, stride, NULL);
-  return after != DS_NO_TILE && ds_tile_decoder_read(&write->decoder, write->capture, &write->view,
-                                                     after, write->after, stride, NULL);
+  write->known_before = write_decode(write, before, write->before);
+  return write_decode(write, after, write->after);
 }
 
 static gboolean
@@ -160,7 +169,8 @@ writes_differ(Write *a, Write *b, double tolerance, DsFirstDifference *result)
 /* `other` is NULL if the other side lacks the event, or that output of it. */
 static gboolean
 images_differ(DsComparison *comparison, const DsComparisonRow *row, DsSide side,
-              const DsOutput *output, const DsOutput *other, DsFirstDifference *result)
+              const DsOutput *output, const DsOutput *other, DsFirstDifference *result,
+              gboolean *damaged)
 {
   DsCapture *capture = ds_comparison_get_capture(comparison, side);
   const DsResource *resource = ds_capture_lookup_resource(capture, output->resource);
@@ -176,6 +186,7 @@ images_differ(DsComparison *comparison, const DsComparisonRow *row, DsSide side,
       result->output = g_strdup(output->name);
       return TRUE;
     }
+    *damaged |= (a && a->damaged) || (b && b->damaged);
   }
   return FALSE;
 }
@@ -221,7 +232,8 @@ buffers_differ(DsComparison *comparison, const DsComparisonRow *row, DsFirstDiff
 }
 
 gboolean
-ds_outputs_differ(DsComparison *comparison, const DsComparisonRow *row, DsFirstDifference *result)
+ds_outputs_differ(DsComparison *comparison, const DsComparisonRow *row, DsFirstDifference *result,
+                  gboolean *damaged)
 {
   const DsEvent *a = ds_comparison_get_event(comparison, row, DS_SIDE_A);
   const DsEvent *b = ds_comparison_get_event(comparison, row, DS_SIDE_B);
@@ -235,12 +247,12 @@ ds_outputs_differ(DsComparison *comparison, const DsComparisonRow *row, DsFirstD
     const DsOutput *other = ds_event_find_same_output(b, a, i);
 
     if ((output->written || (other && other->written)) &&
-        images_differ(comparison, row, DS_SIDE_A, output, other, result))
+        images_differ(comparison, row, DS_SIDE_A, output, other, result, damaged))
       return TRUE;
   }
   for (guint i = 0; b && i < b->n_outputs; i++)
     if (b->outputs[i].written && !ds_event_find_same_output(a, b, i) &&
-        images_differ(comparison, row, DS_SIDE_B, &b->outputs[i], NULL, result))
+        images_differ(comparison, row, DS_SIDE_B, &b->outputs[i], NULL, result, damaged))
       return TRUE;
   return (writes_buffers(a) || writes_buffers(b)) && buffers_differ(comparison, row, result);
 }

@@ -3,9 +3,10 @@
 
 #include "model/compare/ds-first-difference.h"
 
-/* Sets `output`, `n_pixels` and the pixel, and returns true, if the row's results differ. */
+/* Sets `output`, `n_pixels` and the pixel, and returns true, if the row's results differ.
+ * Sets `damaged` if some of its pixels could not be read. */
 gboolean ds_outputs_differ(DsComparison *comparison, const DsComparisonRow *row,
-                           DsFirstDifference *result);
+                           DsFirstDifference *result, gboolean *damaged);
 
 /* Sets the cause and the explanation of a result that has a row. */
 void ds_first_difference_explain(DsFirstDifference *self, DsComparison *comparison);

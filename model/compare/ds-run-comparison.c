@@ -7,23 +7,12 @@
 
 #include "model/ds-error.h"
 
-static const struct {
-  const char *id, *title;
-} figures[DS_N_FIGURES] = {
-    {"median", N_("Median")}, {"p95", N_("95th percentile")}, {"p99", N_("99th percentile")},
-    {"mean", N_("Mean")},     {"max", N_("Maximum")},
-};
+static const char *const figure_ids[DS_N_FIGURES] = {"median", "p95", "p99", "mean", "max"};
 
 const char *
 ds_figure_get_id(DsFigure figure)
 {
-  return figures[figure].id;
-}
-
-const char *
-ds_figure_get_title(DsFigure figure)
-{
-  return _(figures[figure].title);
+  return figure_ids[figure];
 }
 
 static gboolean
@@ -200,7 +189,7 @@ ds_budget_parse(const char *text, GError **error)
   /* A program's own counter may have a colon in its id. */
   char *colon = strrchr(self->id, ':');
   for (DsFigure figure = 0; colon && figure < DS_N_FIGURES; figure++) {
-    if (g_str_equal(colon + 1, figures[figure].id)) {
+    if (g_str_equal(colon + 1, figure_ids[figure])) {
       self->figure = figure;
       *colon = '\0';
     }

@@ -45,9 +45,8 @@ DsTimeline *ds_run_comparison_read_line(const DsRunComparison *self, guint side,
                                         const DsCounterChange *change, guint columns,
                                         GError **error);
 
-/* Such as "p95"; and translated, for people. */
+/* Such as "p95". */
 const char *ds_figure_get_id(DsFigure figure);
-const char *ds_figure_get_title(DsFigure figure);
 
 /* From A to B, such as "+12.5 %"; an amount if A's is 0, and "—" if either was not measured. */
 char *ds_counter_change_format(const DsCounterChange *self, DsFigure figure);
