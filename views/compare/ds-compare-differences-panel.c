@@ -145,6 +145,13 @@ refill_common(DsCompareDifferencesPanel *self)
       fill_common(self, GTK_EXPANDER(child), index++);
 }
 
+/* There is little room, and the name of a uniform says enough. */
+static const char *
+shorten_path(const char *path)
+{
+  return g_str_has_prefix(path, "uniforms") && strchr(path, '.') ? strchr(path, '.') + 1 : path;
+}
+
 static void
 list_common(DsCompareDifferencesPanel *self)
 {
@@ -163,8 +170,8 @@ list_common(DsCompareDifferencesPanel *self)
     GtkLabel *path = ds_label_new_ellipsized("");
     GtkLabel *number = ds_label_new_ellipsized("dim-label numeric");
 
-    g_object_set(path, "label", common->example->path, "ellipsize", PANGO_ELLIPSIZE_START,
-                 "hexpand", TRUE, NULL);
+    g_object_set(path, "label", shorten_path(common->example->path), "ellipsize",
+                 PANGO_ELLIPSIZE_START, "hexpand", TRUE, NULL);
     g_object_set(number, "label", draws, "ellipsize", PANGO_ELLIPSIZE_NONE, NULL);
     gtk_box_append(GTK_BOX(line), GTK_WIDGET(path));
     gtk_box_append(GTK_BOX(line), GTK_WIDGET(number));

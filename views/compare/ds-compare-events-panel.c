@@ -128,7 +128,7 @@ static char *
 name_event(const DsEvent *event)
 {
   g_autofree char *call = ds_event_describe(event);
-  const char *name = call;
+  const char *name = call + (g_str_has_prefix(call, "glX") ? strlen("glX") : 0);
 
   if (event->kind == DS_EVENT_DRAW && event->vertices >= 0 && strchr(call, '('))
     return g_strdup_printf("%s %s", event->group ? event->group->name : _("Draw"),
@@ -174,14 +174,14 @@ fill_cell(gpointer owner, GtkWidget *cell, guint position, guint column)
   const DsEvent *event = ds_comparison_get_any_event(self->comparison, row);
   GtkWidget *mark = gtk_widget_get_next_sibling(gtk_widget_get_first_child(cell));
   const char *title = ds_comparer_get_row_title(comparer, row);
-  const gboolean folded = row->match == DS_MATCH_CHANGED && !ds_comparer_row_differs(comparer, row);
   g_autofree char *style = g_strconcat("match-", ds_comparer_get_row_style(comparer, row), NULL);
 
   gtk_widget_set_css_classes(cell, (const char *[]){style, NULL});
   ds_widget_set_class(cell, "pass-end", event->number == event->pass->last_event);
   fill_side(self, gtk_widget_get_first_child(cell), row, DS_SIDE_A);
   fill_side(self, gtk_widget_get_last_child(cell), row, DS_SIDE_B);
-  gtk_label_set_text(GTK_LABEL(mark), folded ? "≈" : marks[row->match]);
+  gtk_label_set_text(GTK_LABEL(mark),
+                     ds_comparer_row_is_folded(comparer, row) ? "≈" : marks[row->match]);
   gtk_widget_set_tooltip_text(mark, title);
   gtk_accessible_update_property(GTK_ACCESSIBLE(mark), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
 }

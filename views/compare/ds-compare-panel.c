@@ -58,8 +58,8 @@ ds_comparison_keep(DsComparison **kept, DsComparison *comparison)
   return TRUE;
 }
 
-static gboolean
-is_folded(DsComparer *comparer, const DsComparisonRow *row)
+gboolean
+ds_comparer_row_is_folded(DsComparer *comparer, const DsComparisonRow *row)
 {
   return row->match == DS_MATCH_CHANGED && !ds_comparer_row_differs(comparer, row);
 }
@@ -67,11 +67,12 @@ is_folded(DsComparer *comparer, const DsComparisonRow *row)
 const char *
 ds_comparer_get_row_style(DsComparer *comparer, const DsComparisonRow *row)
 {
-  return is_folded(comparer, row) ? "common" : ds_match_get_id(row->match);
+  return ds_comparer_row_is_folded(comparer, row) ? "common" : ds_match_get_id(row->match);
 }
 
 const char *
 ds_comparer_get_row_title(DsComparer *comparer, const DsComparisonRow *row)
 {
-  return is_folded(comparer, row) ? _("Only common differences") : ds_match_get_title(row->match);
+  return ds_comparer_row_is_folded(comparer, row) ? _("Only common differences")
+                                                  : ds_match_get_title(row->match);
 }

@@ -36,6 +36,8 @@ void ds_compare_panel_show_absence(DsPanel *panel);
  */
 gboolean ds_comparison_keep(DsComparison **kept, DsComparison *comparison);
 
+/* Whether it has only common differences, and those are folded. */
+gboolean ds_comparer_row_is_folded(DsComparer *comparer, const DsComparisonRow *row);
 /* The style class of a row, whose colour is "compare_" and this and "_color". */
 const char *ds_comparer_get_row_style(DsComparer *comparer, const DsComparisonRow *row);
 /* Such as "Changed", or "Only common differences". */

@@ -261,7 +261,11 @@ ds_compare_runs_panel_update(DsPanel *panel, DsChange changes)
   ds_worker_cancel(self->measurer);
   set_runs(self, NULL);
   if (!both) {
-    ds_panel_show_empty(panel, _("Nothing to Compare"), _("Open another session to compare with."));
+    if (ds_comparer_is_busy(comparer))
+      ds_panel_show_loading(panel);
+    else
+      ds_panel_show_empty(panel, _("Nothing to Compare"),
+                          _("Open another session to compare with."));
     return;
   }
   g_object_ref(sides[DS_SIDE_A].session);

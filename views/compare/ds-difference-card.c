@@ -3,7 +3,6 @@
 #include "views/compare/ds-difference-card.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #include "model/compare/ds-line-diff.h"
 #include "views/ds-finding.h"
@@ -18,8 +17,12 @@ static GtkWidget *
 new_text(const char *text, const char *css_class)
 {
   GtkWidget *label = ds_paragraph_new(text, css_class);
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
 
-  g_object_set(label, "selectable", TRUE, "focusable", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+  /* A hyphen where a line breaks would read as a part of the name, or as a minus. */
+  pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+  g_object_set(label, "attributes", attributes, "selectable", TRUE, "focusable", FALSE, "valign",
+               GTK_ALIGN_CENTER, NULL);
   return label;
 }
 
