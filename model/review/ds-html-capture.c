@@ -218,11 +218,7 @@ show_passes(GString *page, DsCapture *capture, DsProfile *profile)
     ds_html(page, "</tr>\n");
   }
   ds_html_end_table(page);
-  if (count > MAX_PASSES) {
-    g_autofree char *rest =
-        g_strdup_printf(_("Only the first %d of %u are shown."), MAX_PASSES, count);
-    ds_html(page, "<p class=\"dim\">%s</p>\n", rest);
-  }
+  ds_html_admit_rest(page, MAX_PASSES, count);
 }
 
 static void

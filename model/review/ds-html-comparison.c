@@ -157,11 +157,7 @@ show_row(Report *self, const DsComparisonRow *row)
   }
   if (shown > 0)
     ds_html_end_table(self->page);
-  if (shown < row->n_particular) {
-    g_autofree char *rest = g_strdup_printf(_("Only the first %d of %u are shown."),
-                                            MAX_DIFFERENCES, row->n_particular);
-    ds_html(self->page, "<p class=\"dim\">%s</p>\n", rest);
-  }
+  ds_html_admit_rest(self->page, MAX_DIFFERENCES, row->n_particular);
   for (guint i = 0; i < shown; i++)
     quote_sources(self, row->differences[i]);
   ds_html(self->page, "</article>\n");
@@ -191,11 +187,7 @@ show_rows(Report *self)
       ds_html(self->page, "<details><summary>%s</summary>\n", _("More events that differ"));
     show_row(self, row);
   }
-  if (count > MAX_ROWS) {
-    g_autofree char *rest =
-        g_strdup_printf(_("Only the first %d of %u are shown."), MAX_ROWS, count);
-    ds_html(self->page, "<p class=\"dim\">%s</p>\n", rest);
-  }
+  ds_html_admit_rest(self->page, MAX_ROWS, count);
   if (count > unfolded)
     ds_html(self->page, "</details>\n");
 }
@@ -225,8 +217,7 @@ show_runs(Report *self, GCancellable *cancellable, GError **error)
 
   if (!runs)
     return FALSE;
-  if (!runs->runs[0]->run || !runs->runs[1]->run ||
-      g_str_equal(runs->runs[0]->run->uuid, runs->runs[1]->run->uuid))
+  if (!runs->runs[0]->run || !runs->runs[1]->run || ds_run_comparison_is_one_run(runs))
     return TRUE;
   ds_html(self->page, "<h2>%s</h2>\n", _("The two runs"));
   ds_html_frame_times(self->page, runs->runs, 2);

@@ -137,6 +137,16 @@ ds_html_end_table(GString *page)
   ds_html(page, "</table></div>\n");
 }
 
+void
+ds_html_admit_rest(GString *page, guint most, guint count)
+{
+  g_autofree char *text =
+      g_strdup_printf(_("Only the first %d of %u are shown."), (int)most, count);
+
+  if (count > most)
+    ds_html(page, "<p class=\"dim\">%s</p>\n", text);
+}
+
 /* The first frame holds the program's start-up, and would flatten the rest. */
 static DsTimeline *
 read_frame_times(const DsRunSnapshot *run)

@@ -24,6 +24,8 @@ void ds_html_figure(GString *page, const char *name, char *value);
 /* The head of a table, which this opens. A heading that starts with '>' is of numbers. */
 void ds_html_begin_table(GString *page, const char *const *headings);
 void ds_html_end_table(GString *page);
+/* Says so if a list of `count` items was cut short at `most`. */
+void ds_html_admit_rest(GString *page, guint most, guint count);
 /* The frame times of one run, or of two. Nothing if none was measured. */
 void ds_html_frame_times(GString *page, DsRunSnapshot *const *runs, guint n_runs);
 

@@ -13,16 +13,18 @@ make_key(const char *capture, guint event)
   return g_strdup_printf("%s %u", capture, event);
 }
 
+/* This is asked of every event, and most sessions have no bookmark. */
 static gboolean
 is_wanted(Keeper *self, const char *capture, guint event)
 {
-  g_autofree char *key = make_key(capture, event);
+  g_autofree char *key = g_hash_table_size(self->toggled) ? make_key(capture, event) : NULL;
   DsNotes *notes = ds_review_get_notes(self->review);
   gpointer toggled;
 
-  if (g_hash_table_lookup_extended(self->toggled, key, NULL, &toggled))
+  if (key && g_hash_table_lookup_extended(self->toggled, key, NULL, &toggled))
     return toggled != NULL;
-  return notes && ds_notes_has_bookmark(notes, capture, event);
+  return notes && g_hash_table_size(notes->bookmarks) &&
+         ds_notes_has_bookmark(notes, capture, event);
 }
 
 /* Where the two differ, either the selection is changed, or it is taken to be the user's wish. */

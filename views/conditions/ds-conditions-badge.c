@@ -40,7 +40,7 @@ sync_badge(DsConditionsBadge *self, DsControls *controls)
   g_autofree char *tooltip = g_strjoin("\n", summary, explanation, NULL);
   /* The clock comes last in a summary, so these words follow "Paused". */
   g_autofree char *text = g_strjoin(", ", summary, describe_standstill(&time), NULL);
-  guint count = ds_experiments_count(conditions->experiments);
+  guint count = conditions->diagnosing ? 0 : ds_experiments_count(conditions->experiments);
   g_autofree char *counted =
       g_strdup_printf(ngettext("%u experiment: %s", "%u experiments: %s", count), count, text);
 

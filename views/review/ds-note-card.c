@@ -114,10 +114,8 @@ ds_note_card_new(const DsNotes *notes, const DsNote *thread)
   GtkBox *heading = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0));
   GtkWidget *card = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
   g_autofree char *place = ds_notes_describe_place(notes, thread);
-  GtkWidget *title = ds_paragraph_new(place, "place");
 
-  gtk_widget_set_hexpand(title, TRUE);
-  gtk_box_append(heading, title);
+  gtk_box_append(heading, ds_paragraph_new(place, "place"));
   gtk_box_append(heading,
                  new_button("mail-reply-sender-symbolic", _("Reply"), "notes.reply", thread->id));
   gtk_box_append(heading,

@@ -31,8 +31,4 @@ void ds_note_marks_paint_along(GtkWidget *widget, GtkSnapshot *snapshot, guint n
 /* The ranges of time with notes. */
 DsChartLayer *ds_note_layer_new(void);
 
-/* A widget that is a mark while a constant of the selected event has a note, and else is empty. */
-GtkWidget *ds_constant_mark_new(void);
-void ds_constant_mark_set(GtkWidget *mark, const char *path);
-
 G_END_DECLS

@@ -1,4 +1,5 @@
 views_sources += files(
+  'ds-constant-mark.c',
   'ds-note-card.c',
   'ds-note-composer.c',
   'ds-note-marks.c',
