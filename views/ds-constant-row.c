@@ -8,7 +8,7 @@
 #include "views/ds-matrix-grid.h"
 #include "views/ds-swatch.h"
 #include "views/ds-text-link.h"
-#include "views/review/ds-note-marks.h"
+#include "views/review/ds-constant-mark.h"
 
 struct _DsConstantRow {
   GtkBox parent_instance;

@@ -10,7 +10,6 @@
 #include "views/ds-format.h"
 #include "views/ds-image-thumbnail.h"
 #include "views/ds-paint.h"
-#include "views/profile/ds-cost-chart.h"
 #include "views/review/ds-note-marks.h"
 
 #define THUMBNAIL_WIDTH 44

@@ -7,7 +7,6 @@
 
 #include "model/profile/ds-profiling.h"
 #include "views/ds-paint.h"
-#include "views/profile/ds-cost-chart.h"
 #include "views/review/ds-note-marks.h"
 
 /* From the top: the names of the passes, a bar for each event, the uses of the resource. */

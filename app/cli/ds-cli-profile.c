@@ -15,7 +15,7 @@ add_timing(JsonBuilder *json, const char *name, const DsTiming *timing)
   ds_json_string(json, "method", timing->frames ? ds_timing_get_method(timing) : NULL);
   ds_json_string(json, "reason", timing->reason);
   ds_json_int(json, "frames", timing->frames);
-  ds_json_figure(json, "total_ms", timing->frames ? timing->total_ms : NAN);
+  ds_json_figure(json, "total_ms", timing->total_ms);
   json_builder_end_object(json);
 }
 

@@ -26,7 +26,7 @@ draw_scene(Fixture *fixture, const guint8 *pixel, const char *source)
   return scene_finish();
 }
 
-static DsCause
+static DsDifferenceCause
 find_cause(Fixture *fixture, const char *source, double tolerance)
 {
   g_autoptr(DsCapture) a = draw_scene(fixture, red, source);
@@ -74,7 +74,7 @@ test_the_bound_part_of_a_buffer_is_input_and_output(Fixture *fixture, gconstpoin
 {
   static const struct {
     const char *before, *after;
-    DsCause cause;
+    DsDifferenceCause cause;
   } cases[] = {{"XbcX", "XdeX", DS_CAUSE_NONE},
                {"abXd", "adXd", DS_CAUSE_INPUTS},
                {"abcd", "adXd", DS_CAUSE_DEVICE}};
