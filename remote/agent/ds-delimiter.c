@@ -7,8 +7,8 @@
 #include "remote/agent/ds-hooks.h"
 #include "remote/agent/experiments/ds-experiments.h"
 #include "remote/agent/hud/ds-hud.h"
+#include "remote/agent/hud/ds-painter.h"
 #include "remote/agent/profiler/ds-stopwatch.h"
-#include "remote/agent/time/ds-cut.h"
 #include "remote/agent/time/ds-time.h"
 
 #include <stdatomic.h>
@@ -133,8 +133,7 @@ ds_present_end(DsCall *call, DsSurface *surface)
   ds_stopwatch_call_end(call);
   bool succeeded =
       call->result.i != 0 || call->function->params[call->function->n_params].kind == DS_PARAM_VOID;
-  ds_hud_after_present(succeeded);
-  ds_cut_after_present(succeeded);
+  ds_painter_after_present(succeeded);
   ds_wait_end(present_began, false);
   ds_call_end(call);
   presenting = false;

@@ -24,9 +24,6 @@
 #define REDRAW_SECONDS 0.05
 #define NOTICE_SECONDS 6.0
 
-/* Enough presents to have refreshed every buffer of a swap chain. */
-#define DAMAGED_PRESENTS 4
-
 typedef enum {
   HOST_SILENT,
   HOST_OFF,
@@ -61,10 +58,6 @@ static struct {
 } shown;
 
 static atomic_bool watching;
-static _Thread_local struct {
-  bool covered;
-  unsigned damaged;
-} present __attribute__((tls_model("initial-exec")));
 
 static void
 toggle_display(void)
@@ -297,29 +290,22 @@ redraw(const DsSurface *surface, int width, int height)
 static void
 cover(const DsSurface *surface)
 {
-  const DsContext *context = ds_thread.context;
   int width = 0, height = 0;
-  if (!ds_can_query() || context->surface != surface || !surface->handle ||
-      !context->system->surface_size(surface, &width, &height) || width <= 0 || height <= 0)
+  if (!ds_painter_measure(surface, &width, &height))
     return;
 
   ds_capture_lock();
   redraw(surface, width, height);
-  present.covered = shown.canvas.width && ds_painter_cover(&shown.canvas, height);
-  ds_capture_unlock();
-
   /* A display that could never be drawn must not take the keyboard unseen. */
-  if (present.covered) {
+  if (shown.canvas.width && ds_painter_cover(&shown.canvas, height))
     shared.listening = true;
-    present.damaged = DAMAGED_PRESENTS;
-  }
+  ds_capture_unlock();
 }
 
 void
 ds_hud_before_present(const DsSurface *surface)
 {
   int saved = errno;
-  present.damaged -= present.damaged > 0;
   if (is_on()) {
     cover(surface);
   } else if (watching && atomic_exchange(&watching, false)) {
@@ -327,21 +313,4 @@ ds_hud_before_present(const DsSurface *surface)
     ds_counters_watch(DS_WATCHER_HUD, NULL);
   }
   errno = saved;
-}
-
-/* After a failure, another call of the window system would clear the error that it owes. */
-void
-ds_hud_after_present(bool succeeded)
-{
-  int saved = errno;
-  if (present.covered && succeeded)
-    ds_painter_uncover();
-  present.covered = false;
-  errno = saved;
-}
-
-bool
-ds_hud_damages_window(void)
-{
-  return present.damaged > 0;
 }

@@ -5,12 +5,8 @@
 #include "remote/agent/ds-context.h"
 #include "remote/wire/ds-key.h"
 
-/* Around a present, after a capture has read its image. */
+/* After a capture has read the present's image. */
 void ds_hud_before_present(const DsSurface *surface);
-void ds_hud_after_present(bool succeeded);
-
-/* Whether a present must update the whole window, whatever the program says has changed. */
-bool ds_hud_damages_window(void);
 
 /* Takes `hud` and `hud_counters` from a CONFIGURE command. They last until that host leaves. */
 void ds_hud_configure(const DsNode *command);

@@ -2,7 +2,11 @@
 
 #include "remote/agent/link/ds-log.h"
 
+#include <errno.h>
 #include <stdlib.h>
+
+/* Enough presents to have refreshed every buffer of a swap chain. */
+#define DAMAGED_PRESENTS 4
 
 // clang-format off
 #define MORE_FUNCTIONS(F) \
@@ -19,8 +23,14 @@ struct DsPainter {
 
   GLuint picture, covered;
   int texture_width, texture_height; /* powers of two, for the oldest contexts */
-  unsigned version;                  /* of the canvas in `picture` */
+  const DsCanvas *canvas;            /* the one in `picture`, at this version */
+  unsigned version;
 };
+
+static _Thread_local struct {
+  DsBox covered; /* in GL's coordinates; empty if nothing is */
+  unsigned damaged;
+} present __attribute__((tls_model("initial-exec")));
 
 static const float corners[] = {-1, -1, 1, -1, -1, 1, 1, 1};
 static const float texture_corners[] = {0, 0, 1, 0, 0, 1, 1, 1};
@@ -223,10 +233,19 @@ allocate(DsPainter *painter, int width, int height)
                    GL_UNSIGNED_BYTE, NULL);
     painter->texture_width = width;
     painter->texture_height = height;
-    painter->version = 0;
+    painter->canvas = NULL;
     return gl->GetError() == GL_NO_ERROR;
   }
   return false;
+}
+
+/* Copies the corner of the bound texture to `box`. */
+static void
+paint(const DsPainter *painter, DsBox box)
+{
+  painter->gl.Viewport(box.x, box.y, painter->texture_width, painter->texture_height);
+  painter->Scissor(box.x, box.y, box.width, box.height);
+  painter->gl.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
 static bool
@@ -239,20 +258,31 @@ draw(DsPainter *painter, const DsCanvas *canvas, int surface_height)
       !allocate(painter, width, height))
     return false;
 
-  int y = surface_height - canvas->height;
-  gl->BindTexture(GL_TEXTURE_2D, painter->covered);
-  painter->CopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, y, canvas->width, canvas->height);
+  DsBox box = {0, surface_height - canvas->height, canvas->width, canvas->height};
+  if (!present.covered.width) {
+    gl->BindTexture(GL_TEXTURE_2D, painter->covered);
+    painter->CopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, box.x, box.y, box.width, box.height);
+    present.covered = box;
+  }
   gl->BindTexture(GL_TEXTURE_2D, painter->picture);
-  if (painter->version != canvas->version)
+  if (painter->canvas != canvas || painter->version != canvas->version)
     painter->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, canvas->width, canvas->height, GL_RGBA,
                            GL_UNSIGNED_BYTE, canvas->pixels.data);
+  painter->canvas = canvas;
   painter->version = canvas->version;
 
-  gl->Viewport(0, y, width, height);
-  painter->Scissor(0, y, canvas->width, canvas->height);
   gl->Enable(GL_BLEND);
-  gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  paint(painter, box);
+  present.damaged = DAMAGED_PRESENTS;
   return true;
+}
+
+bool
+ds_painter_measure(const DsSurface *surface, int *width, int *height)
+{
+  const DsContext *context = ds_thread.context;
+  return ds_can_query() && context->surface == surface && surface->handle &&
+         context->system->surface_size(surface, width, height) && *width > 0 && *height > 0;
 }
 
 bool
@@ -273,16 +303,35 @@ ds_painter_cover(const DsCanvas *canvas, int surface_height)
   return !painter->failed;
 }
 
-void
-ds_painter_uncover(void)
+bool
+ds_painter_damages_window(void)
 {
-  DsPainter *painter = ds_thread.context->painter;
+  return present.damaged > 0;
+}
+
+static void
+uncover(DsPainter *painter)
+{
   if (!enter(painter))
     return;
   painter->gl.BindTexture(GL_TEXTURE_2D, painter->covered);
   painter->gl.Disable(GL_BLEND);
-  painter->gl.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  paint(painter, present.covered);
   leave(painter);
+}
+
+/* After a failure, another call of the window system would clear the error that it owes. */
+void
+ds_painter_after_present(bool succeeded)
+{
+  if (!present.damaged)
+    return;
+  int saved = errno;
+  if (present.covered.width && succeeded)
+    uncover(ds_thread.context->painter);
+  present.covered = (DsBox){0};
+  present.damaged--;
+  errno = saved;
 }
 
 void

@@ -2,9 +2,8 @@
  * so that it builds with no EGL headers. */
 #include "remote/agent/counters/ds-clock.h"
 #include "remote/agent/experiments/ds-experiments.h"
-#include "remote/agent/hud/ds-hud.h"
+#include "remote/agent/hud/ds-painter.h"
 #include "remote/agent/platform/ds-window-call.h"
-#include "remote/agent/time/ds-cut.h"
 #include "remote/agent/track/ds-track.h"
 
 #define EGL_NONE 0x3038
@@ -199,14 +198,14 @@ static unsigned
 wrap_eglSwapBuffersWithDamageKHR(void *display, void *surface, const int32_t *rects, int32_t count)
 {
   PRESENT(eglSwapBuffersWithDamageKHR, display, surface, rects,
-          ds_hud_damages_window() || ds_cut_damages_window() ? 0 : count);
+          ds_painter_damages_window() ? 0 : count);
 }
 
 static unsigned
 wrap_eglSwapBuffersWithDamageEXT(void *display, void *surface, const int32_t *rects, int32_t count)
 {
   PRESENT(eglSwapBuffersWithDamageEXT, display, surface, rects,
-          ds_hud_damages_window() || ds_cut_damages_window() ? 0 : count);
+          ds_painter_damages_window() ? 0 : count);
 }
 
 static unsigned

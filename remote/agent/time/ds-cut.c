@@ -8,27 +8,17 @@
 #include <errno.h>
 
 #define BACKDROP 0x30
-#define DAMAGED_PRESENTS 4 /* enough to have refreshed every buffer of a swap chain */
-
-/* The painter tells pictures apart by their versions, and the heads-up display's count from 0. */
-#define FIRST_VERSION 0x80000000U
 
 static atomic_uint wanted;
-static atomic_bool missing;
+static atomic_bool missing, has_pictures;
 
 /* Guarded by the capture lock. */
 static struct {
   DsGlimpse glimpse;
   DsCanvas canvas;
   unsigned event, latest; /* where this frame is cut, and the last event of it so far */
-  unsigned versions;
   bool taken;
 } cut;
-
-static _Thread_local struct {
-  bool covered;
-  unsigned damaged;
-} present __attribute__((tls_model("initial-exec")));
 
 static void
 before_event(DsHooked *hooked)
@@ -43,8 +33,10 @@ before_event(DsHooked *hooked)
 static void
 after_event(DsHooked *hooked)
 {
-  if (hooked->event == cut.event)
-    cut.taken = ds_glimpse_take(&cut.glimpse, false);
+  if (hooked->event != cut.event)
+    return;
+  cut.taken = ds_glimpse_take(&cut.glimpse, false);
+  has_pictures = true;
 }
 
 static void
@@ -138,54 +130,35 @@ fill_canvas(const DsGlimpse *glimpse, DsCanvas *canvas)
   }
 }
 
-static bool
+static void
 cover(const DsSurface *surface)
 {
-  const DsContext *context = ds_thread.context;
   int width = 0, height = 0;
-  if (!ds_can_query() || context->surface != surface || !surface->handle ||
-      !context->system->surface_size(surface, &width, &height) || width <= 0 || height <= 0)
-    return false;
-
+  if (!ds_painter_measure(surface, &width, &height))
+    return;
   ds_canvas_reset(&cut.canvas, width, height, 1);
   if (!cut.canvas.width)
-    return false;
+    return;
   fill_canvas(&cut.glimpse, &cut.canvas);
-  cut.canvas.version = FIRST_VERSION | ++cut.versions;
-  return ds_painter_cover(&cut.canvas, height);
+  ds_painter_cover(&cut.canvas, height);
 }
 
 void
 ds_cut_before_present(const DsSurface *surface)
 {
-  if (!wanted && !present.damaged)
+  if (!has_pictures)
     return;
 
   int saved = errno;
   ds_capture_lock();
-  present.covered = wanted && cut.taken && cover(surface);
-  present.damaged = wanted ? DAMAGED_PRESENTS : present.damaged - 1;
-  cut.taken = false;
   if (!wanted) {
     ds_buffer_clear(&cut.glimpse.pixels);
     ds_buffer_clear(&cut.canvas.pixels);
+    has_pictures = false;
+  } else if (cut.taken) {
+    cover(surface);
   }
+  cut.taken = false;
   ds_capture_unlock();
   errno = saved;
-}
-
-void
-ds_cut_after_present(bool succeeded)
-{
-  int saved = errno;
-  if (present.covered && succeeded)
-    ds_painter_uncover();
-  present.covered = false;
-  errno = saved;
-}
-
-bool
-ds_cut_damages_window(void)
-{
-  return present.damaged > 0;
 }

@@ -13,7 +13,3 @@ void ds_cut_set(unsigned event);
 bool ds_cut_is_missing(void);
 
 void ds_cut_before_present(const DsSurface *surface);
-void ds_cut_after_present(bool succeeded);
-
-/* Whether this present changes more of the window than the program knows. */
-bool ds_cut_damages_window(void);

@@ -204,8 +204,11 @@ draw_frame(uint8_t *pixels)
   report_errors();
   report_state();
   glDisable(GL_SCISSOR_TEST);
+  if (argument_has("read-late"))
+    present();
   glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-  present();
+  if (!argument_has("read-late"))
+    present();
 }
 
 /* Draws a frame for each line of standard input, and once the next has begun, answers with its

@@ -21,6 +21,8 @@ def text(string):
 def encode(value, name=""):
     if isinstance(value, bool):
         return varint(BOOL) + text(name) + varint(value)
+    if isinstance(value, int):
+        return varint(INT) + text(name) + varint(value << 1 ^ value >> 63)
     if isinstance(value, str):
         return varint(STRING) + text(name) + text(value)
     kind, children = ((GROUP, [encode(item, key) for key, item in value.items()])
