@@ -282,7 +282,7 @@ ds_frames_end_at_exit(void)
 
   /* A thread that is stuck in the driver must not keep the program from exiting. */
   if (!ds_capture_lock_at_exit()) {
-    ds_capture_salvage("The program exited while another thread was drawing.", NULL);
+    ds_capture_salvage(N_("The program exited while another thread was drawing."), NULL);
     ds_measure_tend(true);
     return true;
   }

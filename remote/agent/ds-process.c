@@ -14,7 +14,6 @@
 #include "remote/wire/ds-wire.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <signal.h>
@@ -23,7 +22,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
-#include <time.h>
 #include <unistd.h>
 
 #define LAUNCH_WAIT_MS 20000
@@ -37,12 +35,6 @@ static atomic_int crash_signal;
 static const DsCall *_Atomic crash_call;
 static atomic_bool crash_reported;
 
-static void
-sleep_a_millisecond(void)
-{
-  nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-}
-
 const char *
 ds_process_name(void)
 {
@@ -55,11 +47,7 @@ static void
 write_arguments(DsBuffer *out)
 {
   char text[16384];
-  int fd = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
-  ssize_t size = fd >= 0 ? read(fd, text, sizeof text - 1) : 0;
-  if (fd >= 0)
-    close(fd);
-  text[DS_MAX(size, 0)] = '\0';
+  size_t size = ds_read_text("/proc/self/cmdline", text, sizeof text);
 
   size_t list = ds_tree_list(out, "arguments");
   for (const char *argument = text; argument < text + size; argument += strlen(argument) + 1)
@@ -129,7 +117,7 @@ wait_for_report(int signal_number)
     ds_listener_wake();
   }
   for (int waited = 0; crash_signal && !crash_reported && waited < CRASH_WAIT_MS; waited++)
-    sleep_a_millisecond();
+    ds_sleep(0.001);
 }
 
 static void
@@ -173,17 +161,16 @@ ds_process_watch_crashes(bool watch)
 void
 ds_process_tend(void)
 {
-  char reason[96];
+  char crash[96];
   if (!crash_signal || crash_reported) {
     ds_capture_tend();
     ds_measure_tend(false);
     return;
   }
-  if (crash_signal < 0)
-    snprintf(reason, sizeof reason, "The program ended abruptly, with _exit().");
-  else
-    snprintf(reason, sizeof reason, "The program crashed: %s.", strsignal(crash_signal));
-  ds_capture_salvage(reason, crash_call);
+  if (crash_signal > 0)
+    snprintf(crash, sizeof crash, "The program crashed: %s.", strsignal(crash_signal));
+  ds_capture_salvage(crash_signal > 0 ? crash : N_("The program ended abruptly, with _exit()."),
+                     crash_call);
   ds_measure_tend(true);
   ds_outbox_deliver();
   crash_reported = true;
@@ -215,7 +202,7 @@ wait_for_launcher(void)
     if (ds_frames_begin_now() || ds_listener_has_refused() ||
         (kill(host, 0) != 0 && errno == ESRCH))
       break;
-    sleep_a_millisecond();
+    ds_sleep(0.001);
   }
 }
 

@@ -8,11 +8,9 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef void *GetNext(void *layer, const char *name);
 
@@ -32,20 +30,6 @@ static char process_name[DS_WIRE_NAME_SIZE];
 /* Bionic lacks this, and before Android 11 its getprogname() does not follow an app's name. */
 char *program_invocation_short_name = process_name;
 
-/* Leaves `text` terminated, and returns its length. */
-static size_t
-read_file(const char *path, char *text, size_t size)
-{
-  int fd = open(path, O_RDONLY | O_CLOEXEC);
-  ssize_t got = fd >= 0 ? read(fd, text, size - 1) : 0;
-  size_t length = (size_t)DS_MAX(got, 0);
-
-  if (fd >= 0)
-    close(fd);
-  text[length] = '\0';
-  return length;
-}
-
 /* Before the constructors that call getenv(). */
 __attribute__((constructor(101))) static void
 read_environment(void)
@@ -58,7 +42,7 @@ read_environment(void)
     return;
   snprintf(path, sizeof path, "%.*s/" DS_ANDROID_ENVIRONMENT, (int)(slash - info.dli_fname),
            info.dli_fname);
-  environment_size = read_file(path, environment, sizeof environment);
+  environment_size = ds_read_text(path, environment, sizeof environment);
   for (size_t i = 0; i < environment_size; i++)
     if (environment[i] == '\n')
       environment[i] = '\0';
@@ -80,7 +64,7 @@ AndroidGLESLayer_Initialize(void *layer, GetNext *get_next)
 
   layer_id = layer;
   get_next_function = get_next;
-  read_file("/proc/self/cmdline", process_name, sizeof process_name);
+  ds_read_text("/proc/self/cmdline", process_name, sizeof process_name);
   ds_platform_rescan();
   errno = saved;
 }

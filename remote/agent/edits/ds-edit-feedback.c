@@ -3,7 +3,6 @@
  * GL ties feedback to the program that began it, and allows no other while it records. So it is
  * begun with the variant and kept paused between draws, and the program is told that it is not. */
 #include "remote/agent/capture/ds-capture.h"
-
 #include "remote/agent/edits/ds-edit.h"
 #include "remote/agent/track/ds-track.h"
 

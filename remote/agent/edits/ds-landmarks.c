@@ -2,8 +2,6 @@
 
 #include "remote/agent/variants/ds-variant.h"
 
-#include <string.h>
-
 #define KEPT_FRAMES 64
 
 /* More than the buffers of a ring, which bring the same arguments round again. */
@@ -15,13 +13,6 @@ static struct {
 } kept[KEPT_FRAMES];
 static unsigned n_kept;
 static DsBuffer current;
-
-static uint64_t
-mix(uint64_t key, uint64_t value)
-{
-  key = (key ^ value) * UINT64_C(0x9e3779b97f4a7c15);
-  return key ^ key >> 29;
-}
 
 static void
 find_programs(DsStagePrograms *programs, bool compute)
@@ -44,11 +35,11 @@ void
 ds_landmark_begin(DsLandmark *landmark, const DsCall *call)
 {
   uint64_t key =
-      mix((uint64_t)(call->function - ds_functions), (uint64_t)ds_call_int(call, "mode", 0));
+      ds_mix((uint64_t)(call->function - ds_functions), (uint64_t)ds_call_int(call, "mode", 0));
   *landmark = (DsLandmark){0};
   find_programs(&landmark->programs, call->function->role == DS_ROLE_DISPATCH);
   for (DsStage stage = 0; stage < DS_N_STAGES; stage++)
-    key = mix(key, landmark->programs.serials[stage]);
+    key = ds_mix(key, landmark->programs.serials[stage]);
   landmark->keys[DS_LIKE_PROGRAM] = key;
 }
 
@@ -71,12 +62,13 @@ geometry_of(const DsCall *call)
   GLuint indices = HAS(BUFFERS) && ds_call_arg(call, "indices")
                        ? (GLuint)ds_get_int(GL_ELEMENT_ARRAY_BUFFER_BINDING)
                        : 0;
-  uint64_t key = mix(indices, HAS(VERTEX_ARRAYS) ? (GLuint)ds_get_int(GL_VERTEX_ARRAY_BINDING) : 0);
+  uint64_t key =
+      ds_mix(indices, HAS(VERTEX_ARRAYS) ? (GLuint)ds_get_int(GL_VERTEX_ARRAY_BINDING) : 0);
   for (unsigned i = 0; i < call->function->n_params; i++)
     if (call->function->params[i].kind <= DS_PARAM_REAL)
-      key = mix(key, (uint64_t)call->args[i].i);
+      key = ds_mix(key, (uint64_t)call->args[i].i);
   if (indices && call->function->role == DS_ROLE_DRAW)
-    key = mix(key, (uintptr_t)ds_call_pointer(call, "indices"));
+    key = ds_mix(key, (uintptr_t)ds_call_pointer(call, "indices"));
   return key;
 }
 
@@ -85,9 +77,9 @@ ds_landmark_complete(DsLandmark *landmark, const DsCall *call)
 {
   uint64_t *keys = landmark->keys, geometry = geometry_of(call);
   GLuint framebuffer = HAS(FRAMEBUFFERS) ? (GLuint)ds_get_int(GL_FRAMEBUFFER_BINDING) : 0;
-  keys[DS_LIKE_MATERIAL] = mix(mix(keys[DS_LIKE_PROGRAM], framebuffer), first_texture());
-  keys[DS_LIKE_GEOMETRY] = mix(keys[DS_LIKE_PROGRAM], geometry);
-  keys[DS_LIKE_EXACTLY] = mix(keys[DS_LIKE_MATERIAL], geometry);
+  keys[DS_LIKE_MATERIAL] = ds_mix(ds_mix(keys[DS_LIKE_PROGRAM], framebuffer), first_texture());
+  keys[DS_LIKE_GEOMETRY] = ds_mix(keys[DS_LIKE_PROGRAM], geometry);
+  keys[DS_LIKE_EXACTLY] = ds_mix(keys[DS_LIKE_MATERIAL], geometry);
 }
 
 void

@@ -18,14 +18,6 @@
 static DsDraw draw;
 static DsMap own_objects; /* by the context's id */
 
-bool
-ds_is_feeding_back(void)
-{
-  return ds_thread.context->feedback_may_be_active &&
-         (!HAS(FEEDBACK_OBJECTS) ||
-          (ds_get_int(GL_TRANSFORM_FEEDBACK_ACTIVE) && !ds_get_int(GL_TRANSFORM_FEEDBACK_PAUSED)));
-}
-
 DsOwnObjects *
 ds_own_objects(void)
 {

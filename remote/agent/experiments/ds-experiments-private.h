@@ -71,8 +71,6 @@ typedef struct {
 
 extern const DsDrawHook ds_draw_hook, ds_watching_draw_hook;
 
-bool ds_is_feeding_back(void);
-
 /* The agent's objects in the current context. NULL without memory. */
 typedef struct {
   GLuint stand_ins[DS_N_STAND_INS]; /* in the order of ds_texture_targets */

@@ -3,7 +3,6 @@
 #include "remote/agent/experiments/ds-experiments-private.h"
 
 #include <errno.h>
-#include <time.h>
 
 #define RECENT_FRAMES 4
 #define MAX_WAIT_SECONDS 10.0
@@ -36,10 +35,7 @@ slow_down(const DsSurface *surface, double factor)
   double seconds = ds_thread.context->timing.method == DS_TIMING_FENCED
                        ? (factor - 1) * busy
                        : surface->last_frame_end + factor * busy - ds_now();
-  seconds = DS_MIN(seconds, MAX_WAIT_SECONDS);
-  struct timespec left = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
-  while (seconds > 0 && nanosleep(&left, &left) != 0 && errno == EINTR)
-    continue;
+  ds_sleep(DS_MIN(seconds, MAX_WAIT_SECONDS));
 }
 
 void

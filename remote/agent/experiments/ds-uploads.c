@@ -5,7 +5,6 @@
 #include "remote/agent/util/ds-map.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define MAX_REGIONS 65536
 
@@ -35,7 +34,7 @@ was_filled_before(const int64_t *region, size_t count, bool fills)
 {
   uint64_t key = 1;
   for (size_t i = 0; i < count; i++)
-    key = ((key ^ key >> 29) + (uint64_t)region[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    key = ds_mix(key, (uint64_t)region[i]);
   key |= 1;
   if (first_written.count > MAX_REGIONS)
     ds_map_clear(&first_written, free);

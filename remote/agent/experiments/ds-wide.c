@@ -1,6 +1,7 @@
 /* Wider vertex formats: each attribute is fetched from a copy that has four floats a vertex. */
 #include "remote/agent/capture/ds-ranges.h"
 #include "remote/agent/experiments/ds-experiments-private.h"
+#include "remote/agent/state/ds-attributes.h"
 #include "remote/agent/track/ds-track.h"
 #include "remote/agent/util/ds-map.h"
 
@@ -255,14 +256,6 @@ widen(const Array *array)
                  (void *)(first * WIDE_STRIDE)});
 }
 
-static GLint
-attribute_int(GLuint index, GLenum name)
-{
-  GLint value = 0;
-  GL.GetVertexAttribiv(index, name, &value);
-  return value;
-}
-
 /* Whether glVertexAttribPointer could have made this attribute, and so can restore it. */
 static bool
 has_own_binding(const Array *array)
@@ -273,8 +266,8 @@ has_own_binding(const Array *array)
   GL.GetIntegeri_v(GL_VERTEX_BINDING_OFFSET, array->index, &offset);
   GL.GetIntegeri_v(GL_VERTEX_BINDING_STRIDE, array->index, &stride);
   return (!stride_of(array) || stride == stride_of(array)) &&
-         (GLuint)attribute_int(array->index, GL_VERTEX_ATTRIB_BINDING) == array->index &&
-         !attribute_int(array->index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET) &&
+         (GLuint)ds_attribute_int(array->index, GL_VERTEX_ATTRIB_BINDING) == array->index &&
+         !ds_attribute_int(array->index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET) &&
          (uintptr_t)offset == (uintptr_t)array->pointer;
 }
 
@@ -285,20 +278,20 @@ widen_generic(void)
   size_t count = 0;
   GLuint limit = (GLuint)DS_MIN(ds_get_int(GL_MAX_VERTEX_ATTRIBS), MAX_ARRAYS);
   for (GLuint i = 0; i < limit; i++) {
-    if (!attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
+    if (!ds_attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
       continue;
     Array array = {.index = i,
-                   .buffer = (GLuint)attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING),
-                   .size = attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_SIZE),
-                   .type = attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_TYPE),
-                   .normalized = attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED),
-                   .stride = attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_STRIDE)};
+                   .buffer = (GLuint)ds_attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING),
+                   .size = ds_attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_SIZE),
+                   .type = ds_attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_TYPE),
+                   .normalized = ds_attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED),
+                   .stride = ds_attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_STRIDE)};
     GL.GetVertexAttribPointerv(i, GL_VERTEX_ATTRIB_ARRAY_POINTER, &array.pointer);
     if (!has_own_binding(&array)) {
       fall_short();
       return;
     }
-    if (HAS(GL3) && attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_INTEGER))
+    if (HAS(GL3) && ds_attribute_int(i, GL_VERTEX_ATTRIB_ARRAY_INTEGER))
       fall_short();
     else
       arrays[count++] = array;

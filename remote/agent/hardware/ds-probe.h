@@ -27,10 +27,3 @@ int ds_probe_define(const DsProbe *probe, DsCounterRow row, const char *unavaila
 
 /* For `read`. */
 void ds_probe_report(int index, double value);
-
-/* Reads a small file of the kernel's, and ends it with a NUL. False if it is unreadable or empty.
- */
-bool ds_read_text(const char *path, char *text, size_t size);
-
-/* Reads a decimal number after any blanks, and moves past it. False if there is none. */
-bool ds_parse_number(const char **text, uint64_t *number);

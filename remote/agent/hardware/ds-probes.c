@@ -2,12 +2,8 @@
 #include "remote/agent/hardware/ds-probe.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 #define MAX_GAUGES 96
 #define STALE_SECONDS 5.0 /* a reading that is older says nothing about a frame */
@@ -39,29 +35,6 @@ static struct {
   Gauge gauges[MAX_GAUGES];
   size_t n_gauges;
 } state = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-bool
-ds_read_text(const char *path, char *text, size_t size)
-{
-  size_t length = 0;
-  int fd = open(path, O_RDONLY | O_CLOEXEC);
-  for (ssize_t got; fd >= 0 && (got = read(fd, text + length, size - 1 - length)) > 0;)
-    length += (size_t)got;
-  if (fd >= 0)
-    close(fd);
-  text[length] = '\0';
-  return length > 0;
-}
-
-bool
-ds_parse_number(const char **text, uint64_t *number)
-{
-  const char *start = *text + strspn(*text, " \t");
-  *number = 0;
-  for (*text = start; **text >= '0' && **text <= '9'; (*text)++)
-    *number = *number * 10 + (uint64_t)(**text - '0');
-  return *text > start;
-}
 
 void
 ds_probes_after_fork(void)
@@ -157,9 +130,7 @@ run(void *unused)
       if (turns[i].is_open)
         wake = DS_MIN(wake, turns[i].due);
     }
-    double rest = wake - ds_now();
-    if (rest > 0)
-      nanosleep(&(struct timespec){.tv_nsec = (long)(DS_MIN(rest, 0.5) * 1e9)}, NULL);
+    ds_sleep(wake - ds_now());
   }
 }
 

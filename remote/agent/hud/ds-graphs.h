@@ -7,6 +7,7 @@
 #define DS_INK 0xffffffffU
 #define DS_DIM_INK 0xb8bfccffU
 #define DS_WARNING_INK 0xffd35cffU
+#define DS_TEXT_HEIGHT 10
 #define DS_LINE_HEIGHT 14
 
 #define DS_MAX_GRAPHS 12

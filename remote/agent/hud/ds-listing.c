@@ -5,14 +5,13 @@
 
 #include <stdio.h>
 
-#define TEXT_HEIGHT 10
 #define SWATCH 10
 #define LEGEND_COLUMNS 2
 
 static int
 height_of(int lines)
 {
-  return lines ? TEXT_HEIGHT + (lines - 1) * DS_LINE_HEIGHT : 0;
+  return lines ? DS_TEXT_HEIGHT + (lines - 1) * DS_LINE_HEIGHT : 0;
 }
 
 int
@@ -45,7 +44,7 @@ ds_listing_draw(DsCanvas *canvas, DsBox box)
 static int
 count_lines(int height)
 {
-  return (height - TEXT_HEIGHT) / DS_LINE_HEIGHT + 1;
+  return (height - DS_TEXT_HEIGHT) / DS_LINE_HEIGHT + 1;
 }
 
 int

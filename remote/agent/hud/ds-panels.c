@@ -14,7 +14,6 @@
 #define GAP 5
 #define PADDING 10
 #define RADIUS 7
-#define TEXT_HEIGHT 10
 #define KEY_LINE_HEIGHT 18
 #define PANEL_INK 0x12151dd8U
 #define ACTIVE_INK 0x1c62c4ecU
@@ -120,7 +119,7 @@ list_experiment_keys(DsHotKey keys[MAX_KEYS])
 static int
 keys_height(size_t count)
 {
-  return TEXT_HEIGHT + KEY_LINE_HEIGHT * (int)count;
+  return DS_TEXT_HEIGHT + KEY_LINE_HEIGHT * (int)count;
 }
 
 static void
@@ -207,10 +206,10 @@ ds_panels_draw(const DsPanels *panels, DsCanvas *canvas, int width, int height)
   if (ds_listing_height())
     place(&layout, EXPERIMENTS, NULL, ds_listing_height());
   if (panels->activation_key && (visible || panels->has_keyboard))
-    place(&layout, KEYBOARD, NULL, TEXT_HEIGHT);
+    place(&layout, KEYBOARD, NULL, DS_TEXT_HEIGHT);
   if (panels->notice != DS_NOTICE_NONE)
     place(&layout, NOTICE, NULL,
-          TEXT_HEIGHT + DS_LINE_HEIGHT * (panels->notice == DS_NOTICE_NO_HOST ? 2 : 1));
+          DS_TEXT_HEIGHT + DS_LINE_HEIGHT * (panels->notice == DS_NOTICE_NO_HOST ? 2 : 1));
   if (visible && panels->help && panels->has_keyboard)
     place(&layout, HELP, NULL, keys_height(list_hot_keys(panels, keys)));
   if (visible && panels->experiment_keys && panels->has_keyboard)

@@ -86,7 +86,7 @@ ds_log_flush(bool now)
   journal.spent = DS_MAX(journal.spent - (time - journal.flushed_at) * LINES_PER_SECOND, 0);
   journal.flushed_at = time;
   for (Line *line = journal.recent; line < journal.recent + N_RECENT; line++) {
-    if (!line->repeats && line->hash)
+    if (!line->repeats)
       line->hash = 0;
     post_repeats(line);
   }

@@ -14,19 +14,12 @@ static _Thread_local struct Trail {
 } trail __attribute__((tls_model("initial-exec")));
 
 static uint64_t
-mix(uint64_t hash, uint64_t value)
-{
-  hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
-  return hash ^ hash >> 29;
-}
-
-static uint64_t
 mix_bytes(uint64_t hash, const void *data, size_t size)
 {
   DsHash digest = ds_hash(data, size);
   uint64_t value;
   memcpy(&value, digest.bytes, sizeof value);
-  return mix(hash, value);
+  return ds_mix(hash, value);
 }
 
 static uint64_t
@@ -49,15 +42,15 @@ add_arguments(const DsCall *call)
 
   if (ds_starts_with(name, "glGet") || ds_starts_with(name, "glGen"))
     return;
-  trail.integers = mix(trail.integers, (uintptr_t)call->function);
+  trail.integers = ds_mix(trail.integers, (uintptr_t)call->function);
   for (int i = 0; i < call->function->n_params; i++) {
     DsParamKind kind = call->function->params[i].kind;
     if (kind == DS_PARAM_REAL || kind == DS_PARAM_FIXED)
-      trail.values = mix(trail.values, (uint64_t)call->args[i].i);
+      trail.values = ds_mix(trail.values, (uint64_t)call->args[i].i);
     else if (kind == DS_PARAM_ARRAY && sets_values)
       trail.values = mix_array(trail.values, call, i);
     else if (kind < DS_PARAM_FIXED)
-      trail.integers = mix(trail.integers, (uint64_t)call->args[i].i);
+      trail.integers = ds_mix(trail.integers, (uint64_t)call->args[i].i);
   }
 }
 
@@ -75,15 +68,15 @@ static uint64_t
 hash_program(const DsCall *call)
 {
   const DsContext *context = ds_thread.context;
-  uint64_t hash = mix(context->id, (uintptr_t)call->function);
+  uint64_t hash = ds_mix(context->id, (uintptr_t)call->function);
   unsigned depth = DS_MIN(context->group_depth, DS_MAX_GROUP_DEPTH);
 
   if (call->function->role <= DS_ROLE_CALL_LIST || call->function->role == DS_ROLE_DISPATCH)
-    hash = mix(hash, context->program ? context->program->name : 0);
+    hash = ds_mix(hash, context->program ? context->program->name : 0);
   /* Digits are skipped, since a group may be named for its frame. */
   for (const char *at = depth ? context->groups[depth - 1].name : ""; *at; at++)
     if (*at < '0' || *at > '9')
-      hash = mix(hash, (uint8_t)*at);
+      hash = ds_mix(hash, (uint8_t)*at);
   return hash;
 }
 
@@ -96,16 +89,17 @@ ds_event_key_take(const DsCall *call, unsigned frame)
   uint64_t hash = key.hashes[DS_LIKE_PROGRAM] = hash_program(call);
 
   if (ds_can_query() && call->function->role != DS_ROLE_PRESENT)
-    hash = mix(mix(hash, ds_bound_framebuffer(true)), (uint64_t)ds_get_int(GL_TEXTURE_BINDING_2D));
+    hash = ds_mix(ds_mix(hash, ds_bound_framebuffer(true)),
+                  (uint64_t)ds_get_int(GL_TEXTURE_BINDING_2D));
   key.hashes[DS_LIKE_STATE] = hash;
   for (size_t i = 0; call->function->role != DS_ROLE_MULTI_DRAW && i < DS_COUNT_OF(sizes); i++)
-    hash = mix(hash, (uint64_t)ds_call_int(call, sizes[i], 0));
+    hash = ds_mix(hash, (uint64_t)ds_call_int(call, sizes[i], 0));
   key.hashes[DS_LIKE_SIZE] = hash;
 
   ds_event_key_follow(call, frame);
-  hash = mix(mix(hash, trail.integers), (uintptr_t)ds_call_pointer(call, "indices"));
+  hash = ds_mix(ds_mix(hash, trail.integers), (uintptr_t)ds_call_pointer(call, "indices"));
   key.hashes[DS_LIKE_BINDINGS] = hash;
-  key.hashes[DS_LIKE_VALUES] = mix(hash, trail.values);
+  key.hashes[DS_LIKE_VALUES] = ds_mix(hash, trail.values);
   trail = (struct Trail){.frame = frame};
   return key;
 }

@@ -169,7 +169,6 @@ static void
 add_count(int counter, double value, void *data)
 {
   DsStopwatchCount count = {here.event, counter, value};
-  (void)data;
   ds_buffer_append(&watch.frame.counts, &count, sizeof count);
 }
 

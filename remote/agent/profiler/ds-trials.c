@@ -9,11 +9,8 @@
 #include "remote/agent/time/ds-time.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
-#include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #define BLOCK_SECONDS 0.1
 #define BLOCK_FRAMES 8
@@ -94,17 +91,15 @@ static double
 read_awake(void)
 {
   struct timespec used = {0};
-  char text[96] = "";
-  double queued = 0;
-  int fd = open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
+  char text[96];
+  const char *at = text;
+  uint64_t running, queued = 0;
 
-  if (fd >= 0 && read(fd, text, sizeof text - 1) > 0 && strchr(text, ' '))
-    for (const char *at = strchr(text, ' ') + 1; *at >= '0' && *at <= '9'; at++)
-      queued = queued * 10 + (*at - '0');
-  if (fd >= 0)
-    close(fd);
+  if (ds_read_text("/proc/thread-self/schedstat", text, sizeof text) &&
+      ds_parse_number(&at, &running))
+    ds_parse_number(&at, &queued);
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-  return (double)used.tv_sec + ((double)used.tv_nsec + queued) / 1e9;
+  return (double)used.tv_sec + ((double)used.tv_nsec + (double)queued) / 1e9;
 }
 
 static void
@@ -278,13 +273,8 @@ wait_for_loading(const DsTally *work, double now)
 static double
 pause_frame(void)
 {
-  double seconds =
-      DS_MIN(trials.blocks[trials.position - 1].times[DS_TRIAL_FRAME], MAX_PAUSE_SECONDS);
   double began = ds_now();
-  struct timespec left = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
-
-  while (nanosleep(&left, &left) != 0 && errno == EINTR)
-    ;
+  ds_sleep(DS_MIN(trials.blocks[trials.position - 1].times[DS_TRIAL_FRAME], MAX_PAUSE_SECONDS));
   return ds_now() - began;
 }
 

@@ -149,8 +149,8 @@ query_fixed(Attribute *attribute)
     GL.ClientActiveTexture(previous);
 }
 
-static GLint
-generic_int(GLuint index, GLenum name)
+GLint
+ds_attribute_int(GLuint index, GLenum name)
 {
   GLint value = 0;
   GL.GetVertexAttribiv(index, name, &value);
@@ -162,26 +162,26 @@ query_generic(Attribute *attribute)
 {
   GLuint index = attribute->slot - DS_SLOT_GENERIC;
   void *pointer = NULL;
-  attribute->enabled = generic_int(index, GL_VERTEX_ATTRIB_ARRAY_ENABLED);
+  attribute->enabled = ds_attribute_int(index, GL_VERTEX_ATTRIB_ARRAY_ENABLED);
   if (!attribute->enabled)
     return;
 
   GL.GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
-  attribute->type = generic_int(index, GL_VERTEX_ATTRIB_ARRAY_TYPE);
-  attribute->normalized = generic_int(index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED);
-  attribute->integer = HAS(GL3) && generic_int(index, GL_VERTEX_ATTRIB_ARRAY_INTEGER);
-  attribute->divisor = HAS(DIVISOR) ? generic_int(index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR) : 0;
-  attribute->buffer = (GLuint)generic_int(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
-  set_layout(attribute, generic_int(index, GL_VERTEX_ATTRIB_ARRAY_SIZE),
-             generic_int(index, GL_VERTEX_ATTRIB_ARRAY_STRIDE), pointer);
+  attribute->type = ds_attribute_int(index, GL_VERTEX_ATTRIB_ARRAY_TYPE);
+  attribute->normalized = ds_attribute_int(index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED);
+  attribute->integer = HAS(GL3) && ds_attribute_int(index, GL_VERTEX_ATTRIB_ARRAY_INTEGER);
+  attribute->divisor = HAS(DIVISOR) ? ds_attribute_int(index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR) : 0;
+  attribute->buffer = (GLuint)ds_attribute_int(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
+  set_layout(attribute, ds_attribute_int(index, GL_VERTEX_ATTRIB_ARRAY_SIZE),
+             ds_attribute_int(index, GL_VERTEX_ATTRIB_ARRAY_STRIDE), pointer);
 
   if (HAS(VERTEX_BINDINGS) && attribute->buffer) {
-    GLuint binding = (GLuint)generic_int(index, GL_VERTEX_ATTRIB_BINDING);
+    GLuint binding = (GLuint)ds_attribute_int(index, GL_VERTEX_ATTRIB_BINDING);
     GLint offset = 0;
     GL.GetIntegeri_v(GL_VERTEX_BINDING_OFFSET, binding, &offset);
     GL.GetIntegeri_v(GL_VERTEX_BINDING_STRIDE, binding, &attribute->stride);
-    attribute->offset =
-        (uint64_t)(GLuint)offset + (GLuint)generic_int(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
+    attribute->offset = (uint64_t)(GLuint)offset +
+                        (GLuint)ds_attribute_int(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
   }
 }
 

@@ -15,6 +15,9 @@ typedef enum {
   DS_N_SLOTS = DS_SLOT_GENERIC + 32
 } DsSlot;
 
+/* One value of glGetVertexAttribiv(). */
+GLint ds_attribute_int(GLuint index, GLenum name);
+
 /* The value that a slot has while its array is off. */
 void ds_attribute_current(DsSlot slot, GLfloat value[4]);
 

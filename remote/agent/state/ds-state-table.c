@@ -179,9 +179,9 @@ write_entry(DsBuffer *out, const Entry *entry)
   case INT:
     ds_tree_int(out, entry->name, ints[0]);
     break;
-  case MASK:
+  case MASK: /* stencil has 8 bits */
     ds_tree_int(out, entry->name, ints[0] & 0xff);
-    break; /* stencil has 8 bits */
+    break;
   case FLOAT:
     ds_tree_float(out, entry->name, floats[0]);
     break;
@@ -194,9 +194,10 @@ write_entry(DsBuffer *out, const Entry *entry)
 void
 ds_table_write(DsBuffer *out, const char *group)
 {
-  for (size_t i = 0; i < DS_COUNT_OF(groups); i++)
-    for (const Entry *entry = groups[i].entries; strcmp(groups[i].name, group) == 0 && entry->name;
-         entry++)
-      if (GL.has[entry->feature])
-        write_entry(out, entry);
+  size_t row = 0;
+  while (strcmp(groups[row].name, group) != 0)
+    row++;
+  for (const Entry *entry = groups[row].entries; entry->name; entry++)
+    if (GL.has[entry->feature])
+      write_entry(out, entry);
 }

@@ -124,7 +124,7 @@ find_incompleteness(const DsImage *image, const int values[MAX_LEVEL + 1])
   if (!base->width)
     return N_("Its base level has no image.");
   if (base->faces != DS_ALL_FACES)
-    return "A face of the cube map is missing or has another size.";
+    return N_("A face of the cube map is missing or has another size.");
   if (!HAS(TEXTURE_NPOT) &&
       (base->width & (base->width - 1) || base->height & (base->height - 1)) &&
       (mipmaps || values[WRAP_S] != GL_CLAMP_TO_EDGE || values[WRAP_T] != GL_CLAMP_TO_EDGE))

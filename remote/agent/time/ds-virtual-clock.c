@@ -7,8 +7,8 @@
 
 #define N_CLOCKS (CLOCK_TAI + 1)
 
-/* Whole seconds, so that a program's rounding is the same in every run. */
-/* Noon on 3 June 2025, UTC, which no game celebrates. */
+/* Whole seconds, so that a program's rounding is the same in every run. The date is noon on 3 June
+ * 2025, UTC, which no game celebrates. */
 #define FIXED_DATE (1748952000 * DS_SECOND)
 #define FIXED_UPTIME (1000 * DS_SECOND)
 

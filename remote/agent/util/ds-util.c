@@ -1,6 +1,7 @@
 #include "remote/agent/util/ds-util.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -16,6 +17,30 @@ ds_now(void)
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void
+ds_sleep(double seconds)
+{
+  if (!(seconds > 0))
+    return;
+  time_t whole = (time_t)seconds;
+  struct timespec left = {whole, (long)((seconds - (double)whole) * 1e9)};
+  while (nanosleep(&left, &left) != 0 && errno == EINTR)
+    continue;
+}
+
+size_t
+ds_read_text(const char *path, char *text, size_t size)
+{
+  size_t length = 0;
+  int fd = open(path, O_RDONLY | O_CLOEXEC);
+  for (ssize_t got; fd >= 0 && (got = read(fd, text + length, size - 1 - length)) > 0;)
+    length += (size_t)got;
+  if (fd >= 0)
+    close(fd);
+  text[length] = '\0';
+  return length;
 }
 
 bool
@@ -67,6 +92,16 @@ ds_parse_digits(const char **text)
   for (; **text >= '0' && **text <= '9' && value < 100000000; (*text)++)
     value = value * 10 + (**text - '0');
   return value;
+}
+
+bool
+ds_parse_number(const char **text, uint64_t *number)
+{
+  const char *start = *text + strspn(*text, " \t");
+  *number = 0;
+  for (*text = start; **text >= '0' && **text <= '9'; (*text)++)
+    *number = *number * 10 + (uint64_t)(**text - '0');
+  return *text > start;
 }
 
 bool

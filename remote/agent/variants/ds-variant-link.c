@@ -133,10 +133,12 @@ copy_outputs(GLuint to, GLuint from, const char *source)
     snprintf(name, sizeof name, "%.*s", (int)length, at);
     at += length;
     GLint location = ds_starts_with(name, "gl_") ? -1 : get_location(from, name);
-    if (location >= 0 && GL.version >= 33)
-      DS_PROC(BindFragDataLocationIndexed)
-    (to, (GLuint)location, (GLuint)DS_PROC(GetFragDataIndex)(from, name), name);
-    else if (location >= 0) DS_PROC(BindFragDataLocation)(to, (GLuint)location, name);
+    if (location >= 0 && GL.version >= 33) {
+      GLuint index = (GLuint)DS_PROC(GetFragDataIndex)(from, name);
+      DS_PROC(BindFragDataLocationIndexed)(to, (GLuint)location, index, name);
+    } else if (location >= 0) {
+      DS_PROC(BindFragDataLocation)(to, (GLuint)location, name);
+    }
   }
 }
 
@@ -155,9 +157,9 @@ copy_feedback(GLuint to, GLuint from)
     GL.GetTransformFeedbackVarying(from, (GLuint)i, DS_MAX_NAME, NULL, &size, &type, name);
     names[i] = name;
   }
+  GLenum mode = (GLenum)ds_program_int(from, GL_TRANSFORM_FEEDBACK_BUFFER_MODE);
   if (text && names)
-    DS_PROC(TransformFeedbackVaryings)
-  (to, count, names, (GLenum)ds_program_int(from, GL_TRANSFORM_FEEDBACK_BUFFER_MODE));
+    DS_PROC(TransformFeedbackVaryings)(to, count, names, mode);
   free(text);
   free((void *)names);
 }

@@ -173,14 +173,19 @@ ds_variant_own_uniforms(const DsVariant *variant)
   return text_of(&variant->own_uniforms);
 }
 
+bool
+ds_is_feeding_back(void)
+{
+  return ds_thread.context->feedback_may_be_active &&
+         (!HAS(FEEDBACK_OBJECTS) ||
+          (ds_get_int(GL_TRANSFORM_FEEDBACK_ACTIVE) && !ds_get_int(GL_TRANSFORM_FEEDBACK_PAUSED)));
+}
+
 static bool
 can_change_program(DsRole role)
 {
-  if (!ds_can_inspect() || (role == DS_ROLE_CALL_LIST && ds_lists_touch_programs()))
-    return false;
-  return !ds_thread.context->feedback_may_be_active ||
-         (HAS(FEEDBACK_OBJECTS) &&
-          (!ds_get_int(GL_TRANSFORM_FEEDBACK_ACTIVE) || ds_get_int(GL_TRANSFORM_FEEDBACK_PAUSED)));
+  return ds_can_inspect() && !(role == DS_ROLE_CALL_LIST && ds_lists_touch_programs()) &&
+         !ds_is_feeding_back();
 }
 
 /* A deleted program dies once it is out of use, unless it is some pipeline's active program. */

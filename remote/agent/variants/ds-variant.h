@@ -43,6 +43,9 @@ typedef struct {
 /* The program that runs a stage now, be it in use or in the bound pipeline. NULL for none. */
 DsObject *ds_stage_program(DsStage stage);
 
+/* Whether transform feedback is recording, during which GL allows no change of program. */
+bool ds_is_feeding_back(void);
+
 /* NULL if there is none, or if it was dropped or the program was linked again since. */
 DsVariant *ds_variant_find(DsObject *program, unsigned kind);
 
