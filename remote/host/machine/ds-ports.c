@@ -6,7 +6,6 @@
 
 #include "model/ds-error.h"
 
-#define PROBE_TIMEOUT 5
 #define PROBE_ATTEMPTS 3
 
 typedef struct {
@@ -19,9 +18,8 @@ typedef struct {
 } Probe;
 
 static void
-run_probe(gpointer data, gpointer unused)
+ask(Probe *probe, const char *token)
 {
-  Probe *probe = data;
   const DsPorts *ports = probe->ports;
 
   /* An agent that is crowded by strangers may hang up before it has read our hello. */
@@ -31,11 +29,22 @@ run_probe(gpointer data, gpointer unused)
         ports->open(ports->machine, probe->port, probe->cancellable, &probe->error);
     probe->opened = stream != NULL;
     if (stream)
-      probe->program = ds_agent_probe(stream, probe->port, ports->token, PROBE_TIMEOUT,
+      probe->program = ds_agent_probe(stream, probe->port, token, DS_PROBE_TIMEOUT,
                                       probe->cancellable, &probe->error);
     if (!g_error_matches(probe->error, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED))
       break;
   }
+}
+
+/* Any service may listen on a port of the range, so only one that asks for a token is given it. */
+static void
+run_probe(gpointer data, gpointer unused)
+{
+  Probe *probe = data;
+
+  ask(probe, "");
+  if (g_error_matches(probe->error, DS_ERROR, DS_ERROR_REFUSED))
+    ask(probe, probe->ports->token);
 }
 
 static gboolean

@@ -120,6 +120,23 @@ class TcpTest(targets.TestCase):
         self.record("--target", "tcp://127.0.0.1", "--frame", 1, "--frames", 1, env=TOKEN)
         self.assertEqual(self.info()["runs"][0]["pid"], program.pid)
 
+    def test_another_service_is_not_given_the_token(self):
+        heard = []
+
+        def answer():
+            with listener.accept()[0] as host:
+                heard.append(host.recv(152, socket.MSG_WAITALL))
+                host.sendall(b"HTTP/1.1 400 Bad Request".ljust(200))
+                host.shutdown(socket.SHUT_WR)
+
+        listener = self.enterContext(socket.create_server(("127.0.0.1", 0)))
+        threading.Thread(target=answer, daemon=True).start()
+        address = f"tcp://127.0.0.1:{listener.getsockname()[1]}"
+        self.assert_error(cli("ps", address, env=TOKEN, status=None), "not an agent")
+        self.assertEqual([hello[16:144] for hello in heard], [bytes(128)])
+        listener.setblocking(False)
+        self.assertRaises(BlockingIOError, listener.accept)
+
     def test_another_version_says_which_side_to_update(self):
         def answer(listener, version):
             for _ in range(2):
