@@ -51,8 +51,8 @@ ds_link_cancel_capture(DsLink *self)
   queue_command(self, DS_COMMAND_CANCEL, &command, group);
 }
 
-void
-ds_link_configure(DsLink *self, const DsTargetConfig *config)
+static void
+configure(DsLink *self, const DsTargetConfig *config)
 {
   DsBuffer command = {0};
   size_t group = begin_command(&command);
@@ -122,7 +122,7 @@ ds_link_send_plan(DsLink *self, const DsTargetPlan *plan)
 {
   DsBuffer command = {0};
 
-  ds_link_configure(self, &plan->config);
+  configure(self, &plan->config);
   ds_link_watch(self, &plan->watch);
   for (guint i = 0; plan->controls && i < plan->controls->len; i++)
     ds_link_control(self, plan->controls->pdata[i]);

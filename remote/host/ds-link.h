@@ -42,7 +42,6 @@ void ds_link_send(DsLink *self, GBytes *message);
 void ds_link_send_plan(DsLink *self, const DsTargetPlan *plan);
 void ds_link_capture(DsLink *self, const DsCaptureRequest *request);
 void ds_link_cancel_capture(DsLink *self);
-void ds_link_configure(DsLink *self, const DsTargetConfig *config);
 void ds_link_watch(DsLink *self, const DsWatch *watch);
 void ds_link_control(DsLink *self, GBytes *command);
 

@@ -7,13 +7,11 @@
 #include <glib/gstdio.h>
 #include <signal.h>
 
-#include "model/ds-error.h"
 #include "remote/host/ds-executable.h"
 #include "remote/host/ds-processes.h"
 #include "remote/host/ds-relay.h"
 
 #define SLOW_SCAN_INTERVAL G_TIME_SPAN_SECOND
-#define UNKILLABLE_TIMEOUT (10 * G_TIME_SPAN_SECOND)
 
 #define DS_TYPE_LOCAL_LAUNCH (ds_local_launch_get_type())
 G_DECLARE_FINAL_TYPE(DsLocalLaunch, ds_local_launch, DS, LOCAL_LAUNCH, DsLiveTarget)
@@ -111,7 +109,7 @@ end_processes(DsLocalLaunch *self, DsProgramFate fate)
   ds_family_scan(&self->family);
   return is_deserted(
              self, ds_family_signal(&self->family, fate == DS_PROGRAM_KILL ? SIGKILL : SIGTERM)) ||
-         (self->killed && g_get_monotonic_time() - self->killed > UNKILLABLE_TIMEOUT);
+         (self->killed && g_get_monotonic_time() - self->killed > DS_UNKILLABLE_TIMEOUT);
 }
 
 /* A process that dies of a signal cannot withdraw its own entry. */
@@ -204,11 +202,6 @@ make_environment(const DsLocalLaunch *self, const DsCommandLine *command, GError
   }
   for (const char *const *entry = command->environment; entry && *entry; entry++) {
     g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);
-    if (g_strv_length(parts) != 2 || !*parts[0]) {
-      g_set_error(error, DS_ERROR, DS_ERROR_INVALID, _("“%s” is not of the form NAME=VALUE"),
-                  *entry);
-      return NULL;
-    }
     environment = g_environ_setenv(environment, parts[0], parts[1], TRUE);
   }
   environment = g_environ_setenv(environment, DS_ENV_LAUNCH, self->id, TRUE);
@@ -229,10 +222,8 @@ ds_local_launch(const DsCommandLine *command, const DsTargetPlan *plan, DsRecord
   const char *folder = command->folder && *command->folder ? command->folder : NULL;
   g_autoptr(DsLocalLaunch) self = g_object_new(DS_TYPE_LOCAL_LAUNCH, NULL);
 
-  if (!command->argv || !command->argv[0] || !*command->argv[0]) {
-    g_set_error_literal(error, DS_ERROR, DS_ERROR_INVALID, _("No program was given"));
+  if (!ds_command_line_check(command, error))
     return NULL;
-  }
   g_auto(GStrv) environment = make_environment(self, command, error);
   if (!environment || !ds_executable_check(command->argv[0], folder, environment, error))
     return NULL;

@@ -11,11 +11,7 @@
 #include "remote/host/ds-executable.h"
 #include "remote/host/ds-processes.h"
 
-#define PROBE_TIMEOUT_SECONDS 5
 #define RETRY_PAUSE (50 * G_TIME_SPAN_MILLISECOND)
-
-/* A process that was just started by `drawscope-cli run` has yet to load the agent. */
-#define LOAD_TIMEOUT (2 * G_TIME_SPAN_SECOND)
 
 static int
 compare_entries(gconstpointer a, gconstpointer b)
@@ -82,7 +78,7 @@ static GIOStream *
 open_pid(gpointer data, char token[DS_WIRE_TOKEN_SIZE], GCancellable *cancellable, GError **error)
 {
   int pid = GPOINTER_TO_INT(data);
-  gint64 give_up = g_get_monotonic_time() + LOAD_TIMEOUT;
+  gint64 give_up = g_get_monotonic_time() + DS_LOAD_TIMEOUT;
   DsRegistryEntry entry;
 
   for (; !ds_registry_read(pid, &entry); g_usleep(RETRY_PAUSE)) {
@@ -132,11 +128,10 @@ ds_local_attach(int pid, const DsTargetPlan *plan, DsRecorder *recorder, GError 
 static DsProgram *
 probe(const DsRegistryEntry *entry, GCancellable *cancellable)
 {
-  g_autoptr(GSocketConnection) stream =
-      ds_process_is_alive(entry->pid) ? connect_to(entry, PROBE_TIMEOUT_SECONDS, cancellable, NULL)
-                                      : NULL;
-  return stream ? ds_agent_probe_entry(stream, entry, PROBE_TIMEOUT_SECONDS, cancellable, NULL)
-                : NULL;
+  g_autoptr(GSocketConnection) stream = ds_process_is_alive(entry->pid)
+                                            ? connect_to(entry, DS_PROBE_TIMEOUT, cancellable, NULL)
+                                            : NULL;
+  return stream ? ds_agent_probe_entry(stream, entry, DS_PROBE_TIMEOUT, cancellable, NULL) : NULL;
 }
 
 GPtrArray *

@@ -14,7 +14,6 @@ static const struct {
     [DS_PATH_AGENT] = {DS_AGENT_DIR "/libdrawscope-agent.so", "remote/agent/libdrawscope-agent.so"},
     [DS_PATH_DEMO] = {DS_DEMO_DIR "/drawscope-demo", "data/demo/drawscope-demo"},
     [DS_PATH_SCHEMAS] = {DS_DATA_DIR "/glib-2.0/schemas", "data"},
-    [DS_PATH_ICONS] = {DS_DATA_DIR "/icons", "data/icons"},
     [DS_PATH_LOCALE] = {DS_LOCALE_DIR, "po"},
     [DS_PATH_DATA] = {DS_DATA_DIR, "data"},
 };

@@ -9,7 +9,6 @@ typedef enum {
   DS_PATH_AGENT,
   DS_PATH_DEMO,
   DS_PATH_SCHEMAS, /* the folder that holds gschemas.compiled */
-  DS_PATH_ICONS,   /* the folder that holds hicolor; only once installed */
   DS_PATH_LOCALE,
   DS_PATH_DATA, /* the prefix's "share" */
 } DsPath;

@@ -10,6 +10,12 @@ G_BEGIN_DECLS
 #define DS_LINGER_AFTER_RUNS (3 * G_TIME_SPAN_SECOND)
 #define DS_LINGER_WITHOUT_RUNS (30 * G_TIME_SPAN_SECOND)
 
+/* A process that was just started by `drawscope-cli run` has yet to load the agent. */
+#define DS_LOAD_TIMEOUT (2 * G_TIME_SPAN_SECOND)
+
+/* After SIGKILL, what is still there is given up on. */
+#define DS_UNKILLABLE_TIMEOUT (10 * G_TIME_SPAN_SECOND)
+
 /* A process belongs to a launch if it is in its session, carries its mark in its environment, or
  * descends from one that does; each of the three alone is easy to shed. */
 typedef struct {

@@ -9,8 +9,6 @@
 #include "remote/host/adb/ds-android-layer.h"
 #include "remote/wire/ds-android.h"
 
-#define PROBE_TIMEOUT 5
-
 struct _DsAndroid {
   DsMachine parent;
 };
@@ -61,8 +59,8 @@ ds_android_find_programs(DsAndroid *self, GHashTable *seen, GCancellable *cancel
         (seen && g_hash_table_contains(seen, *line)))
       continue;
     g_autoptr(GSocketConnection) stream = open_port(DS_MACHINE(self), (int)port, cancellable, NULL);
-    DsProgram *program = stream ? ds_agent_probe(stream, (int)port, DS_ANDROID_TOKEN, PROBE_TIMEOUT,
-                                                 cancellable, NULL)
+    DsProgram *program = stream ? ds_agent_probe(stream, (int)port, DS_ANDROID_TOKEN,
+                                                 DS_PROBE_TIMEOUT, cancellable, NULL)
                                 : NULL;
     if (program)
       g_ptr_array_add(programs, program);

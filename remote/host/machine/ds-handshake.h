@@ -6,6 +6,8 @@
 
 G_BEGIN_DECLS
 
+#define DS_PROBE_TIMEOUT 5 /* seconds */
+
 /* All that a transport supplies. Runs in the link's thread, and may block. While a lost link is
  * being restored it is tried again, unless it fails with DS_ERROR_NOT_FOUND (the process has gone)
  * or DS_ERROR_REFUSED. */

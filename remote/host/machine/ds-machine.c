@@ -103,8 +103,8 @@ ds_machine_attach(DsMachine *self, int pid, const DsTargetPlan *plan, DsRecorder
   return DS_MACHINE_GET_CLASS(self)->attach(self, pid, plan, recorder, error);
 }
 
-static gboolean
-check_command(const DsCommandLine *command, GError **error)
+gboolean
+ds_command_line_check(const DsCommandLine *command, GError **error)
 {
   if (!command->argv || !command->argv[0] || !*command->argv[0]) {
     g_set_error_literal(error, DS_ERROR, DS_ERROR_INVALID, _("No program was given"));
@@ -131,7 +131,7 @@ ds_machine_launch(DsMachine *self, const DsCommandLine *command, const DsTargetP
                 ds_machine_get_address(self)->text);
     return NULL;
   }
-  return check_command(command, error)
+  return ds_command_line_check(command, error)
              ? DS_MACHINE_GET_CLASS(self)->launch(self, command, plan, recorder, error)
              : NULL;
 }

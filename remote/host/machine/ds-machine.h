@@ -42,6 +42,9 @@ typedef struct {
   gboolean inherit_stdin;         /* on this machine only */
 } DsCommandLine;
 
+/* Fails unless it names a program, and its variables are well formed. */
+gboolean ds_command_line_check(const DsCommandLine *command, GError **error);
+
 #define DS_TYPE_MACHINE (ds_machine_get_type())
 G_DECLARE_DERIVABLE_TYPE(DsMachine, ds_machine, DS, MACHINE, GObject)
 

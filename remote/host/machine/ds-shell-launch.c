@@ -10,7 +10,6 @@
 #include "remote/host/machine/ds-shell-keeper.h"
 
 #define LAST_TRY (2 * G_TIME_SPAN_SECOND) /* for a machine that is out of reach */
-#define UNKILLABLE_TIMEOUT (10 * G_TIME_SPAN_SECOND)
 
 #define DS_TYPE_SHELL_LAUNCH (ds_shell_launch_get_type())
 G_DECLARE_FINAL_TYPE(DsShellLaunch, ds_shell_launch, DS, SHELL_LAUNCH, DsLiveTarget)
@@ -116,7 +115,7 @@ has_given_up(DsShellLaunch *self, const DsKeeperNews *news, DsProgramFate fate)
     self->finishing_since = now;
   if (fate == DS_PROGRAM_KILL && !self->killed)
     self->killed = now;
-  if (self->killed && now - self->killed > UNKILLABLE_TIMEOUT)
+  if (self->killed && now - self->killed > DS_UNKILLABLE_TIMEOUT)
     return TRUE;
   if (news->error && !g_error_matches(news->error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
     return now - self->finishing_since > LAST_TRY;

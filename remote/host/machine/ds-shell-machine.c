@@ -6,12 +6,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "model/ds-error.h"
+#include "remote/host/ds-processes.h"
 
-#define PROBE_TIMEOUT 5
 #define RETRY_PAUSE_MS 200
-
-/* A process that was just started by `drawscope-cli run` has yet to load the agent. */
-#define LOAD_TIMEOUT (2 * G_TIME_SPAN_SECOND)
 
 typedef enum {
   ROUTE_FORWARD,
@@ -154,8 +151,8 @@ list_programs(DsMachine *machine, GCancellable *cancellable, GError **error)
   g_autoptr(GArray) entries = ds_shell_parse_registry(text->str);
   g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)ds_program_free);
   for (guint i = 0; i < entries->len; i++) {
-    DsProgram *program =
-        probe(self, &g_array_index(entries, DsRegistryEntry, i), PROBE_TIMEOUT, cancellable, NULL);
+    DsProgram *program = probe(self, &g_array_index(entries, DsRegistryEntry, i), DS_PROBE_TIMEOUT,
+                               cancellable, NULL);
     if (program)
       g_ptr_array_add(programs, program);
   }
@@ -193,7 +190,7 @@ static gboolean
 await_entry(Way *way, GCancellable *cancellable, GError **error)
 {
   g_autoptr(DsScript) script = ds_shell_machine_open_script(way->machine, cancellable, error);
-  gint64 give_up = g_get_monotonic_time() + LOAD_TIMEOUT;
+  gint64 give_up = g_get_monotonic_time() + DS_LOAD_TIMEOUT;
   const char *name = get_name(way->machine);
   int pid = way->entry.pid;
 

@@ -9,6 +9,8 @@ G_BEGIN_DECLS
 /* As sshd's: a security key may await a touch, and a server an approval on the user's phone. */
 #define DS_SSH_LOGIN_TIMEOUT (120 * G_TIME_SPAN_SECOND)
 
+#define DS_SSH_KEEPALIVES_PER_TIMEOUT 3
+
 typedef struct _DsSshProcess DsSshProcess;
 
 DsSshProcess *ds_ssh_process_new(DsSshConfig *config, GError **error);

@@ -1,6 +1,9 @@
+#include "config.h"
+
 #include "remote/host/ssh/ds-ssh-pump.h"
 
 #include <errno.h>
+#include <glib/gi18n-lib.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 
@@ -139,8 +142,8 @@ ds_ssh_pump_turn(DsSshPump *self)
   session->stirred = eventfd_read(self->wake, &wakes) == 0;
   gssize result = self->idle ? libssh2_channel_read(self->idle, &byte, 1) : 0;
   if (result < 0 && result != LIBSSH2_ERROR_EAGAIN && !session->error)
-    g_set_error(&session->error, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED, "libssh2: %d",
-                (int)result);
+    g_set_error(&session->error, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED,
+                _("The SSH connection failed with error %d of libssh2"), (int)result);
   serve_bridges(self, polled);
   libssh2_keepalive_send(session->ssh, &seconds);
   g_array_append_val(polled, woken);
@@ -176,7 +179,7 @@ ds_ssh_pump_new(DsSshSession *session, int wake)
   self->idle = idle;
   if (!idle && !session->error)
     g_set_error_literal(&session->error, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED,
-                        "libssh2: no channel");
+                        _("The SSH server refused the request"));
   return self;
 }
 

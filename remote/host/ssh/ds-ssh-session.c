@@ -12,7 +12,6 @@
 
 #define WAIT_MS 250
 #define MAX_EMPTY_READS 1000
-#define KEEPALIVES_PER_TIMEOUT 3
 #define MIN_KEEPALIVE 2 /* libssh2's */
 
 /* Settings that only `ssh` honours. */
@@ -278,7 +277,7 @@ static gboolean
 make_session(DsSshSession *self)
 {
   static GOnce once = G_ONCE_INIT;
-  int keepalive = MAX(self->config->timeout / KEEPALIVES_PER_TIMEOUT, MIN_KEEPALIVE);
+  int keepalive = MAX(self->config->timeout / DS_SSH_KEEPALIVES_PER_TIMEOUT, MIN_KEEPALIVE);
 
   self->ssh =
       g_once(&once, start_library, NULL) ? NULL : libssh2_session_init_ex(NULL, NULL, NULL, self);

@@ -8,8 +8,6 @@
 #include "remote/host/machine/ds-tcp.h"
 #include "remote/host/ssh/ds-ssh-process.h"
 
-#define KEEPALIVES_PER_TIMEOUT 3
-
 #define DS_TYPE_SYSTEM_SSH (ds_system_ssh_get_type())
 G_DECLARE_FINAL_TYPE(DsSystemSsh, ds_system_ssh, DS, SYSTEM_SSH, GObject)
 
@@ -175,8 +173,8 @@ log_in(DsSshConfig *config, GCancellable *cancellable, GError **error)
 {
   g_autoptr(DsSystemSsh) self = g_object_new(DS_TYPE_SYSTEM_SSH, NULL);
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_autofree char *keepalive =
-      g_strdup_printf("-oServerAliveInterval=%d", MAX(config->timeout / KEEPALIVES_PER_TIMEOUT, 1));
+  g_autofree char *keepalive = g_strdup_printf(
+      "-oServerAliveInterval=%d", MAX(config->timeout / DS_SSH_KEEPALIVES_PER_TIMEOUT, 1));
 
   self->config = ds_ssh_config_ref(config);
   self->master = ds_ssh_process_new(config, error);
