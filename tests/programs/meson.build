@@ -36,8 +36,16 @@ test_programs = [
   executable('keyboard', 'keyboard.c',
     dependencies: [dependency('gl'), dependency('glfw3'), dependency('sdl2'), dependency('x11')],
   ),
-  shared_module('EGL_tiling', 'tiling-driver.c', dependencies: cc.find_library('dl')),
-  shared_module('EGL_timers', 'timer-driver.c', dependencies: cc.find_library('dl')),
+]
+
+egl_vendor = declare_dependency(
+  sources: files('vendor.c'),
+  include_directories: root_inc,
+  dependencies: cc.find_library('dl'),
+)
+test_programs += [
+  shared_module('EGL_tiling', 'tiling-driver.c', dependencies: egl_vendor),
+  shared_module('EGL_timers', 'timer-driver.c', dependencies: egl_vendor),
 ]
 
 subdir('android')

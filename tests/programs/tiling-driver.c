@@ -6,15 +6,9 @@
 #include <GLES3/gl32.h>
 
 #include <GLES2/gl2ext.h>
-#include <dlfcn.h>
-#include <glvnd/libeglabi.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-static void *(*mesa_lookup)(const char *name);
-#define MESA(name) ((__typeof__(&name))mesa_lookup(#name))
+#include "tests/programs/doubles.h"
+#include "tests/programs/vendor.h"
 
 static bool local_storage, pass_open;
 static GLint multisampled_framebuffer = -1, protected_texture = -1;
@@ -39,12 +33,8 @@ static void
 draw_arrays(GLenum mode, GLint first, GLsizei count)
 {
   if (local_storage || bound(GL_FRAMEBUFFER_BINDING) == multisampled_framebuffer) {
-    const char *path = getenv("TEST_REPORT");
-    FILE *out = interruption && path ? fopen(path, "a") : NULL;
-    if (out) {
-      fprintf(out, "lost %s\n", interruption);
-      fclose(out);
-    }
+    if (interruption)
+      append_line("TEST_REPORT", "lost", interruption);
     pass_open = true;
     interruption = NULL;
   }
@@ -139,41 +129,20 @@ get_texture_parameter(GLenum target, GLenum name, GLint *out)
     MESA(glGetTexParameteriv)(target, name, out);
 }
 
-static void *
-lookup(const char *name)
-{
-  static const struct {
-    const char *name;
-    void *function;
-  } replacements[] = {
-      {"glBindFramebuffer", bind_framebuffer},
-      {"glDisable", disable},
-      {"glDrawArrays", draw_arrays},
-      {"glEnable", enable},
-      {"glFinish", finish},
-      {"glFlush", flush},
-      {"glFramebufferTexture2DMultisampleEXT", attach_multisampled},
-      {"glGetFramebufferAttachmentParameteriv", get_attachment_parameter},
-      {"glGetTexParameteriv", get_texture_parameter},
-      {"glIsEnabled", is_enabled},
-      {"glReadPixels", read_pixels},
-      {"glTexParameteri", set_texture_parameter},
-  };
-  for (size_t i = 0; i < sizeof replacements / sizeof replacements[0]; i++)
-    if (strcmp(name, replacements[i].name) == 0)
-      return replacements[i].function;
-  return mesa_lookup(name);
-}
+static const Replacement functions[] = {
+    {"glBindFramebuffer", bind_framebuffer},
+    {"glDisable", disable},
+    {"glDrawArrays", draw_arrays},
+    {"glEnable", enable},
+    {"glFinish", finish},
+    {"glFlush", flush},
+    {"glFramebufferTexture2DMultisampleEXT", attach_multisampled},
+    {"glGetFramebufferAttachmentParameteriv", get_attachment_parameter},
+    {"glGetTexParameteriv", get_texture_parameter},
+    {"glIsEnabled", is_enabled},
+    {"glReadPixels", read_pixels},
+    {"glTexParameteri", set_texture_parameter},
+    {0},
+};
 
-EGLBoolean
-__egl_Main(uint32_t version, const __EGLapiExports *exports, __EGLvendorInfo *vendor,
-           __EGLapiImports *imports)
-{
-  void *mesa = dlopen("libEGL_mesa.so.0", RTLD_NOW);
-  __PFNEGLMAINPROC mesa_main = mesa ? (__PFNEGLMAINPROC)dlsym(mesa, __EGL_MAIN_PROTO_NAME) : NULL;
-  if (!mesa_main || !mesa_main(version, exports, vendor, imports))
-    return EGL_FALSE;
-  mesa_lookup = imports->getProcAddress;
-  imports->getProcAddress = lookup;
-  return EGL_TRUE;
-}
+const Replacement *const replacements[] = {functions, NULL};

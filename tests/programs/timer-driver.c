@@ -5,23 +5,16 @@
  * "zero" and "slow" last throughout, and "backwards" and "disjoint" strike in frame 10. Each
  * swap interval that reaches it is reported. */
 #define GL_GLEXT_PROTOTYPES
+#include <EGL/egl.h>
 #include <GL/gl.h>
-#include <dlfcn.h>
-#include <glvnd/libeglabi.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #define GPU_DISJOINT 0x8fbb
 #define FAULTY_FRAME 10
 #define MAX_NAMES 1024
 
-static void *(*mesa_lookup)(const char *name);
-#define MESA(name) ((__typeof__(&name))mesa_lookup(#name))
+#include "tests/programs/doubles.h"
+#include "tests/programs/vendor.h"
 
-static EGLBoolean (*mesa_swap)(EGLDisplay display, EGLSurface surface);
 static uint64_t nanoseconds = 1000000000;
 static int frame = 1;
 static bool disjoint;
@@ -33,19 +26,15 @@ static struct {
 static bool
 has_fault(const char *name)
 {
-  const char *fault = getenv("TEST_TIMERS");
-  return fault && strcmp(fault, name) == 0;
+  return setting_is("TEST_TIMERS", name);
 }
 
 static void
 report(const char *key, int value)
 {
-  const char *path = getenv("TEST_REPORT");
-  FILE *file = path ? fopen(path, "a") : NULL;
-  if (file) {
-    fprintf(file, "%s %d\n", key, value);
-    fclose(file);
-  }
+  char text[16];
+  snprintf(text, sizeof text, "%d", value);
+  append_line("TEST_REPORT", key, text);
 }
 
 static EGLBoolean
@@ -59,7 +48,7 @@ static EGLBoolean
 swap(EGLDisplay display, EGLSurface surface)
 {
   frame++;
-  return mesa_swap(display, surface);
+  return MESA(eglSwapBuffers)(display, surface);
 }
 
 static void
@@ -137,42 +126,20 @@ get_string(GLenum name)
   return name == GL_RENDERER ? (const GLubyte *)"Test GPU" : MESA(glGetString)(name);
 }
 
-static void *
-lookup(const char *name)
-{
-  static const struct {
-    const char *name;
-    void *function;
-  } replacements[] = {
-      {"eglSwapBuffers", swap},
-      {"eglSwapInterval", swap_interval},
-      {"glDrawArrays", draw_arrays},
-      {"glFinish", finish},
-      {"glGetFloatv", get_float},
-      {"glGetIntegerv", get_integer},
-      {"glGetQueryObjectui64v", get_result},
-      {"glGetQueryObjectui64vEXT", get_result},
-      {"glGetQueryObjectuiv", get_availability},
-      {"glGetString", get_string},
-      {"glQueryCounter", query_counter},
-      {"glQueryCounterEXT", query_counter},
-  };
-  for (size_t i = 0; i < sizeof replacements / sizeof replacements[0]; i++)
-    if (strcmp(name, replacements[i].name) == 0)
-      return replacements[i].function;
-  return mesa_lookup(name);
-}
+static const Replacement functions[] = {
+    {"eglSwapBuffers", swap},
+    {"eglSwapInterval", swap_interval},
+    {"glDrawArrays", draw_arrays},
+    {"glFinish", finish},
+    {"glGetFloatv", get_float},
+    {"glGetIntegerv", get_integer},
+    {"glGetQueryObjectui64v", get_result},
+    {"glGetQueryObjectui64vEXT", get_result},
+    {"glGetQueryObjectuiv", get_availability},
+    {"glGetString", get_string},
+    {"glQueryCounter", query_counter},
+    {"glQueryCounterEXT", query_counter},
+    {0},
+};
 
-EGLBoolean
-__egl_Main(uint32_t version, const __EGLapiExports *exports, __EGLvendorInfo *vendor,
-           __EGLapiImports *imports)
-{
-  void *mesa = dlopen("libEGL_mesa.so.0", RTLD_NOW);
-  __PFNEGLMAINPROC mesa_main = mesa ? (__PFNEGLMAINPROC)dlsym(mesa, __EGL_MAIN_PROTO_NAME) : NULL;
-  if (!mesa_main || !mesa_main(version, exports, vendor, imports))
-    return EGL_FALSE;
-  mesa_lookup = imports->getProcAddress;
-  mesa_swap = (__typeof__(mesa_swap))mesa_lookup("eglSwapBuffers");
-  imports->getProcAddress = lookup;
-  return EGL_TRUE;
-}
+const Replacement *const replacements[] = {functions, NULL};

@@ -119,22 +119,12 @@ CASE(persistent_mapping)
   require(pointer == tint);
 }
 
-static GLuint
-separable(GLenum stage, const char *body)
-{
-  GLuint program = make(PROGRAM);
-  glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);
-  glAttachShader(program, shader_new(stage, body));
-  program_link(program);
-  return program;
-}
-
 CASE(program_pipeline)
 {
-  GLuint vertex = separable(GL_VERTEX_SHADER,
-                            "out gl_PerVertex { vec4 gl_Position; }; uniform float scale;\n"
-                            "in vec4 position; void main() { gl_Position = position * scale; }\n");
-  GLuint first = separable(GL_FRAGMENT_SHADER, flat_fragment);
+  GLuint vertex = separable_new(
+      GL_VERTEX_SHADER, "out gl_PerVertex { vec4 gl_Position; }; uniform float scale;\n"
+                        "in vec4 position; void main() { gl_Position = position * scale; }\n");
+  GLuint first = separable_new(GL_FRAGMENT_SHADER, flat_fragment);
   const char *source = options.es ? "#version 310 es\nuniform lowp vec4 other; out lowp vec4 c;\n"
                                     "void main() { c = other; }\n"
                                   : "#version 410\nuniform vec4 other; out vec4 c;\n"

@@ -130,16 +130,6 @@ CASE(edit_outputs)
   run_frames(draw_with_subroutine);
 }
 
-static GLuint
-separable(GLenum stage, const char *body)
-{
-  GLuint made = make(PROGRAM);
-  glProgramParameteri(made, GL_PROGRAM_SEPARABLE, GL_TRUE);
-  glAttachShader(made, shader_new(stage, body));
-  program_link(made);
-  return made;
-}
-
 static void
 draw_separately(int frame)
 {
@@ -160,8 +150,8 @@ CASE(edit_pipeline)
   const char *vertex = options.es ? plain_vertex
                                   : "in vec4 position; out gl_PerVertex { vec4 gl_Position; "
                                     "};\nvoid main() { gl_Position = position; }\n";
-  program = separable(GL_FRAGMENT_SHADER, flat_fragment);
-  glUseProgramStages(pipeline, GL_VERTEX_SHADER_BIT, separable(GL_VERTEX_SHADER, vertex));
+  program = separable_new(GL_FRAGMENT_SHADER, flat_fragment);
+  glUseProgramStages(pipeline, GL_VERTEX_SHADER_BIT, separable_new(GL_VERTEX_SHADER, vertex));
   glUseProgramStages(pipeline, GL_FRAGMENT_SHADER_BIT, program);
   glBindProgramPipeline(pipeline);
   use_quad();

@@ -2,12 +2,6 @@
  * may be "refuse" (nothing can begin) or "stuck" (no result ever comes). */
 #include "tests/programs/hardware/driver.h"
 
-#include <dlfcn.h>
-#include <glvnd/libeglabi.h>
-
-static void *(*mesa_lookup)(const char *name);
-#define MESA(name) ((__typeof__(&name))mesa_lookup(#name))
-
 static Measurement measurements[32];
 static int clears;
 static GLenum pending_error;
@@ -133,35 +127,14 @@ get_device_bytes(GLenum name, GLuint index, GLubyte *out)
       out[i] = 0x11 * i;
 }
 
-static void *
-lookup(const char *name)
-{
-  static const Replacement common[] = {
-      {"glClear", clear},
-      {"glDrawArrays", draw_arrays},
-      {"glFinish", finish},
-      {"glGetError", get_error},
-      {"glGetString", get_string},
-      {"glGetUnsignedBytei_vEXT", get_device_bytes},
-      {0},
-  };
-  const Replacement *tables[] = {common, amd_functions, intel_functions};
-  for (int i = 0; i < COUNT(tables); i++)
-    for (const Replacement *row = tables[i]; row->name; row++)
-      if (strcmp(name, row->name) == 0)
-        return row->function;
-  return mesa_lookup(name);
-}
+static const Replacement functions[] = {
+    {"glClear", clear},
+    {"glDrawArrays", draw_arrays},
+    {"glFinish", finish},
+    {"glGetError", get_error},
+    {"glGetString", get_string},
+    {"glGetUnsignedBytei_vEXT", get_device_bytes},
+    {0},
+};
 
-EGLBoolean
-__egl_Main(uint32_t version, const __EGLapiExports *exports, __EGLvendorInfo *vendor,
-           __EGLapiImports *imports)
-{
-  void *mesa = dlopen("libEGL_mesa.so.0", RTLD_NOW);
-  __PFNEGLMAINPROC mesa_main = mesa ? (__PFNEGLMAINPROC)dlsym(mesa, __EGL_MAIN_PROTO_NAME) : NULL;
-  if (!mesa_main || !mesa_main(version, exports, vendor, imports))
-    return EGL_FALSE;
-  mesa_lookup = imports->getProcAddress;
-  imports->getProcAddress = lookup;
-  return EGL_TRUE;
-}
+const Replacement *const replacements[] = {functions, amd_functions, intel_functions, NULL};

@@ -9,12 +9,8 @@
 
 #include <GLES2/gl2ext.h>
 
-#include "tests/programs/hardware/doubles.h"
-
-typedef struct {
-  const char *name;
-  void *function;
-} Replacement;
+#include "tests/programs/doubles.h"
+#include "tests/programs/vendor.h"
 
 /* A monitor, or an instance of a query. */
 typedef struct {

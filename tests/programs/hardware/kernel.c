@@ -19,7 +19,7 @@
 #include <sys/syscall.h>
 #include <time.h>
 
-#include "tests/programs/hardware/doubles.h"
+#include "tests/programs/doubles.h"
 
 #define GRBM_STATUS_DWORD 0x2004
 #define CALLER __builtin_return_address(0)

@@ -1,7 +1,6 @@
 test_programs += [
   shared_module('EGL_counting', 'driver.c', 'driver-amd.c', 'driver-intel.c',
-    include_directories: root_inc,
-    dependencies: cc.find_library('dl'),
+    dependencies: egl_vendor,
   ),
   shared_module('kernel', 'kernel.c',
     include_directories: root_inc,

@@ -1,6 +1,6 @@
 /* A stand-in for libnvidia-ml.so.1, with two GPUs: the program draws with the second.
  * TEST_FAULT=no-driver makes it fail to start. */
-#include "tests/programs/hardware/doubles.h"
+#include "tests/programs/doubles.h"
 
 #pragma weak test_sampled
 

@@ -141,6 +141,16 @@ program_with(GLuint first_shader, ...)
 }
 
 GLuint
+separable_new(GLenum stage, const char *body)
+{
+  GLuint program = make(PROGRAM);
+  glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);
+  glAttachShader(program, shader_new(stage, body));
+  program_link(program);
+  return program;
+}
+
+GLuint
 program_new(const char *vertex, const char *fragment)
 {
   GLuint first = shader_new(GL_VERTEX_SHADER, vertex);

@@ -98,6 +98,7 @@ const float *color_of(int cell);
 void color_bytes(int cell, uint8_t out[4]);
 GLuint shader_new(GLenum stage, const char *body);
 void program_link(GLuint program);
+GLuint separable_new(GLenum stage, const char *body);
 /* Each of these leaves the new object bound. */
 GLuint program_new(const char *vertex, const char *fragment);
 GLuint program_with(GLuint first_shader, ...); /* ends with 0 */

@@ -7,7 +7,7 @@ agent_tests = [
   'disturbance',
   'edits',
   'experiments',
-                'hardware',
+  'hardware',
   'hud',
   'images',
   'loading',

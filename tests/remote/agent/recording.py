@@ -8,6 +8,7 @@ import contextlib
 import difflib
 import functools
 import itertools
+import json
 import math
 import os
 import struct
@@ -249,6 +250,13 @@ class Test(support.TestCase):
         runtime = self.folder / "agents"
         runtime.mkdir(0o700)
         self.env = {"DRAWSCOPE_RUNTIME_DIR": str(runtime), "LP_NUM_THREADS": "2"}
+
+    def use_driver(self, library, **variables):
+        """Puts one of the vendor libraries of tests/programs in the place of Mesa's EGL."""
+        vendor = self.folder / "vendor.json"
+        vendor.write_text(json.dumps({"file_format_version": "1.0.0",
+                                      "ICD": {"library_path": str(PROGRAMS / library)}}))
+        self.env.update(__EGL_VENDOR_LIBRARY_FILENAMES=str(vendor), **variables)
 
     def new_path(self, suffix):
         return self.folder / f"{next(self.serial)}.{suffix}"

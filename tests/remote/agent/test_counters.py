@@ -1,11 +1,10 @@
 """The counters, triggers and console lines of programs whose work is known."""
 
-import json
 import statistics
 import unittest
 
 from recording import MODERN, Test, for_each
-from support import PROGRAMS, SOURCE, query
+from support import SOURCE, query
 
 DRAWS = [1, 2, 3, 4, 5, 6] * 3
 
@@ -137,10 +136,7 @@ class Timers(Counting):
 
     def setUp(self):
         super().setUp()
-        vendor = self.folder / "vendor.json"
-        library = {"library_path": str(PROGRAMS / "libEGL_timers.so")}
-        vendor.write_text(json.dumps({"file_format_version": "1.0.0", "ICD": library}))
-        self.env["__EGL_VENDOR_LIBRARY_FILENAMES"] = str(vendor)
+        self.use_driver("libEGL_timers.so")
         self.env["MESA_EXTENSION_OVERRIDE"] = "+GL_NVX_gpu_memory_info +GL_ATI_meminfo"
 
     def assertGpuTimes(self, session, count, dropped=()):

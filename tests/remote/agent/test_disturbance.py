@@ -4,7 +4,6 @@ import json
 import unittest
 
 from recording import CELL, GLES2, GLES3, MODERN, Test, color, crossed, facts, for_each, middle
-from support import PROGRAMS
 
 INVALID_ENUM, INVALID_VALUE, INVALID_OPERATION = "0x500", "0x501", "0x502"
 
@@ -168,10 +167,7 @@ class ProgramBinaries(Test):
 class TilingDriver(Test):
     def setUp(self):
         super().setUp()
-        vendor = self.folder / "vendor.json"
-        vendor.write_text(json.dumps({"file_format_version": "1.0.0",
-                                      "ICD": {"library_path": str(PROGRAMS / "libEGL_tiling.so")}}))
-        self.env["__EGL_VENDOR_LIBRARY_FILENAMES"] = str(vendor)
+        self.use_driver("libEGL_tiling.so")
         self.env["MESA_EXTENSION_OVERRIDE"] = ("+GL_EXT_multisampled_render_to_texture "
                                                "+GL_EXT_shader_pixel_local_storage "
                                                "+GL_EXT_protected_textures")

@@ -1,6 +1,5 @@
 """The experiments: what each does to the picture, and that nothing of it is left or can be seen."""
 
-import json
 import subprocess
 import time
 import unittest
@@ -9,7 +8,7 @@ from PIL import Image
 
 from host import Host
 from recording import CELL, HEIGHT, WIDTH, Test, api_environment, facts, for_each, middle
-from support import CLI, PROGRAMS, query
+from support import CLI, query
 
 TOKEN = "experiments"
 BLACK, RED, GREEN, BLUE = (0, 0, 0), (255, 0, 0), (0, 255, 0), (0, 0, 255)
@@ -247,15 +246,21 @@ class Lifetimes(Scene):
             self.host.wait_for(self.host.log, lambda line: words in line["text"])
 
 
+class Overlays(Scene):
+    def test_a_cut_frame_under_the_display_is_taken_off_after_the_present(self):
+        self.start("es3.2", "read-late", {"DRAWSCOPE_HUD": "1"})
+        self.assertEqual(self.plain.getpixel(middle(1)), GREEN)
+        self.host.control("time", paused=True, last_event=2)
+        for _ in range(3):
+            self.assertPicture(self.frame(), self.plain)
+
+
 class Pace(Scene):
     """Xvfb has no display to wait for, nor llvmpipe a GPU, so a vendor library stands in."""
 
     def setUp(self):
         super().setUp()
-        vendor = self.folder / "vendor.json"
-        library = {"library_path": str(PROGRAMS / "libEGL_timers.so")}
-        vendor.write_text(json.dumps({"file_format_version": "1.0.0", "ICD": library}))
-        self.env["__EGL_VENDOR_LIBRARY_FILENAMES"] = str(vendor)
+        self.use_driver("libEGL_timers.so")
 
     def test_vsync_is_off_whatever_the_program_asks_and_then_is_the_program_s(self):
         self.start("es3.2", "interval")

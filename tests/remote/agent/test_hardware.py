@@ -1,6 +1,5 @@
 """The GPU's own counters, against the stand-ins in tests/programs/hardware."""
 
-import json
 import os
 import re
 import unittest
@@ -56,11 +55,7 @@ class Test(recording.Test):
         self.root = self.folder / "root"
         (self.root / "proc/self/fd").mkdir(parents=True)
         self.uses = self.folder / "uses"
-        vendor = self.folder / "vendor.json"
-        vendor.write_text(json.dumps({
-            "file_format_version": "1.0.0",
-            "ICD": {"library_path": str(DOUBLES / "libEGL_counting.so")}}))
-        self.env.update(__EGL_VENDOR_LIBRARY_FILENAMES=str(vendor), TEST_ROOT=str(self.root),
+        self.use_driver("hardware/libEGL_counting.so", TEST_ROOT=str(self.root),
                         TEST_USES=str(self.uses), LD_PRELOAD=str(DOUBLES / "libkernel.so"),
                         LIBGL_ALWAYS_SOFTWARE="1")
 
@@ -80,7 +75,7 @@ class Test(recording.Test):
                                         *options, env={**recording.api_environment(api), **env})
         for key in ("misuse", "error", "complaint"):
             self.assertEqual(self.session.facts(key), [], key)
-        if not self.session.captures:
+        if not self.session.captures:  # llvmpipe calls dlopen() when it compiles for a capture
             self.assertEqual(self.session.facts("dlerror"), ["kept"])
         self.counters = {item["id"]: item for item in self.session.counters["counters"]}
 

@@ -4,13 +4,11 @@ Only the timer double's clock is exact, so only there are costs compared with fi
 """
 
 import contextlib
-import json
 import sqlite3
 import unittest
 
-import recording
-from recording import for_each
-from support import PROGRAMS, cli, query
+from recording import Test, for_each
+from support import cli, query
 
 PROFILE = ("--frame", 2, "--profile")
 
@@ -27,14 +25,6 @@ def of_draws(session):
 def select(session, statement):
     with contextlib.closing(sqlite3.connect(session.path)) as database:
         return database.execute(statement).fetchall()
-
-
-class Test(recording.Test):
-    def use_driver(self, library, **variables):
-        vendor = self.folder / "vendor.json"
-        vendor.write_text(json.dumps({"file_format_version": "1.0.0",
-                                      "ICD": {"library_path": str(PROGRAMS / library)}}))
-        self.env.update(__EGL_VENDOR_LIBRARY_FILENAMES=str(vendor), **variables)
 
 
 class OnLlvmpipe(Test):

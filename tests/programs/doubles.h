@@ -50,7 +50,7 @@ expect_background(const char *call)
   expect(gettid() != getpid(), call);
 }
 
-/* In kernel.c. test_await_samples() returns once the source that TEST_AWAIT names has been read
- * TEST_AWAIT_COUNT more times, or with TEST_AWAIT_ONCE at all. */
+/* In hardware/kernel.c. test_await_samples() returns once the source that TEST_AWAIT names has been
+ * read TEST_AWAIT_COUNT more times, or with TEST_AWAIT_ONCE at all. */
 EXPORT void test_sampled(const char *source);
 EXPORT void test_await_samples(void);
