@@ -3,6 +3,8 @@
 #include <glib/gstdio.h>
 #include <sqlite3.h>
 
+#include "model/review/ds-notes.h"
+
 void
 fixture_use(Fixture *fixture, DsDatabase *database)
 {
@@ -147,4 +149,32 @@ assert_sound(DsDatabase *database)
   g_autoptr(GPtrArray) faults = ds_database_check(database, NULL, NULL);
   g_assert_nonnull(faults);
   g_assert_cmpstr(faults->len ? faults->pdata[0] : NULL, ==, NULL);
+}
+
+void
+assert_says(GError **error, const char *words)
+{
+  g_autofree char *pattern = g_strconcat("*", words, "*", NULL);
+
+  g_assert_nonnull(*error);
+  if (!g_pattern_match_simple(pattern, (*error)->message))
+    g_error("“%s” lacks “%s”", (*error)->message, words);
+  g_clear_error(error);
+}
+
+gboolean
+try_add_note(DsDatabase *database, const char *text, GError **error)
+{
+  g_autoptr(DsNoteRecord) record = ds_note_record_new("note", "me", text, 0);
+
+  return ds_note_store_append(DS_NOTE_STORE(database), record, error);
+}
+
+void
+add_note(DsDatabase *database, const char *text)
+{
+  g_autoptr(GError) error = NULL;
+
+  try_add_note(database, text, &error);
+  g_assert_no_error(error);
 }

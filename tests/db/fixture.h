@@ -32,3 +32,8 @@ char *run_sql(const char *path, const char *sql);
 void assert_sql(const char *path, const char *sql, const char *expected);
 void assert_files(const char *folder, const char *expected);
 void assert_sound(DsDatabase *database);
+/* Clears the error, whose message must hold `words`. In them, '*' stands for any text. */
+void assert_says(GError **error, const char *words);
+
+gboolean try_add_note(DsDatabase *database, const char *text, GError **error);
+void add_note(DsDatabase *database, const char *text);

@@ -8,4 +8,13 @@ foreach name : ['captures', 'counters', 'files', 'limits', 'merge', 'notes']
     env: test_env, timeout: 180)
 endforeach
 
+test('db-upgrade',
+  executable('test-upgrade', 'test-upgrade.c',
+    dependencies: db_fixture_dep,
+    link_args: '-Wl,--wrap=ds_schema_get_step',
+  ),
+  env: test_env,
+  timeout: 180,
+)
+
 test('db-formats', test_python, args: [files('test_formats.py'), '-v'], env: test_env, timeout: 180)
