@@ -16,12 +16,14 @@ struct _DsDocument {
   guint64 revision, saved_revision;
   GTask *save; /* waiting for the target to end, or running */
   gboolean closing, keep;
+  GError *failure; /* the last one told of this target */
 };
 
 typedef struct {
   char *path;
   guint64 revision;
   gboolean started;
+  gboolean is_final; /* the target had ended when it started */
 } Save;
 
 G_DEFINE_FINAL_TYPE(DsDocument, ds_document, G_TYPE_OBJECT)
@@ -53,9 +55,14 @@ on_log_added(DsDocument *self)
     on_recorded(self);
 }
 
+/* A failure to store is told by the session, and then by the target that it ends. */
 static void
-on_store_failed(DsDocument *self, GError *error)
+emit_failed(DsDocument *self, const GError *error)
 {
+  if (self->failure != NULL && g_str_equal(self->failure->message, error->message))
+    return;
+  g_clear_error(&self->failure);
+  self->failure = g_error_copy(error);
   g_signal_emit(self, failed_signal, 0, error);
 }
 
@@ -83,7 +90,7 @@ on_ended(DsDocument *data, GError *error)
     self->revision++;
   advance(self);
   if (error != NULL)
-    g_signal_emit(self, failed_signal, 0, error);
+    emit_failed(self, error);
   emit_changed(self);
 }
 
@@ -110,7 +117,7 @@ start_target(DsDocument *self, GError **error)
                    "swapped-object-signal::capture-progress", on_recorded, self,
                    "swapped-object-signal::capture-finished", on_recorded, self,
                    "swapped-object-signal::log-added", on_log_added, self,
-                   "swapped-object-signal::failed", on_store_failed, self, NULL);
+                   "swapped-object-signal::failed", emit_failed, self, NULL);
   return TRUE;
 }
 
@@ -169,7 +176,7 @@ ds_document_new_finish(GAsyncResult *result, GError **error)
 gboolean
 ds_document_can_continue(DsDocument *self, const DsSource *source)
 {
-  return self->target == NULL && self->save == NULL &&
+  return self->target == NULL && self->save == NULL && ds_database_can_record(self->database) &&
          ds_source_is_same_program(self->source, source);
 }
 
@@ -179,6 +186,7 @@ ds_document_continue(DsDocument *self, DsSource *source, GError **error)
   ds_source_unref(self->source);
   self->source = ds_source_ref(source);
   g_string_truncate(self->output, 0);
+  g_clear_error(&self->failure);
   return start_target(self, error);
 }
 
@@ -253,10 +261,12 @@ save_free(gpointer data)
 static void
 save_in_thread(GTask *task, gpointer object, gpointer data, GCancellable *cancellable)
 {
+  DsDatabase *database = DS_DOCUMENT(object)->database;
+  const Save *save = data;
   GError *error = NULL;
 
-  if (ds_database_save_as(DS_DOCUMENT(object)->database, data, cancellable, &error) &&
-      ds_database_follow_copy(DS_DOCUMENT(object)->database, data, &error))
+  if (ds_database_save_as(database, save->path, cancellable, &error) &&
+      ds_database_follow_copy(database, save->path, save->is_final, &error))
     g_task_return_boolean(task, TRUE);
   else
     g_task_return_error(task, error);
@@ -273,7 +283,8 @@ on_saved(GObject *object, GAsyncResult *result, gpointer data)
   if (g_task_propagate_boolean(G_TASK(result), &error)) {
     g_free(self->path);
     self->path = g_strdup(save->path);
-    self->saved_revision = save->revision != 0 ? save->revision : self->revision;
+    /* A final copy also holds whatever the session had yet to announce. */
+    self->saved_revision = save->is_final ? self->revision : save->revision;
   }
   advance(self);
   emit_changed(self);
@@ -289,10 +300,10 @@ start_save(DsDocument *self)
   g_autoptr(GTask) task = g_task_new(self, NULL, on_saved, NULL);
   Save *save = g_task_get_task_data(self->save);
 
-  /* With the target gone, the copy also holds whatever the session has yet to announce. */
-  save->revision = self->target != NULL ? self->revision : 0;
+  save->revision = self->revision;
+  save->is_final = self->target == NULL;
   save->started = TRUE;
-  g_task_set_task_data(task, save->path, NULL);
+  g_task_set_task_data(task, save, NULL);
   g_task_run_in_thread(task, save_in_thread);
 }
 
@@ -331,7 +342,8 @@ close_in_thread(GTask *task, gpointer object, gpointer data, GCancellable *cance
 
   if (!ds_database_close(self->database, &error) && keep)
     g_printerr("drawscope: %s\n", error->message);
-  if (self->temporary && !keep)
+  /* It may have been saved under the name that it had. */
+  if (self->temporary && !keep && g_strcmp0(self->path, path) != 0)
     ds_recordings_delete(path);
   g_task_return_boolean(task, TRUE);
 }
@@ -368,12 +380,12 @@ ds_document_close(DsDocument *self, gboolean keep)
   g_object_ref(self);
   self->closing = TRUE;
   self->keep = keep;
-  if (self->target != NULL)
+  if (self->target != NULL) {
     ds_target_cancel_capture(self->target);
-  if (self->target != NULL)
     ds_target_end(self->target);
-  else
+  } else {
     advance(self);
+  }
 }
 
 static void
@@ -384,6 +396,7 @@ ds_document_finalize(GObject *object)
   ds_source_unref(self->source);
   g_clear_object(&self->database);
   g_clear_object(&self->target);
+  g_clear_error(&self->failure);
   g_free(self->path);
   g_string_free(self->output, TRUE);
   G_OBJECT_CLASS(ds_document_parent_class)->finalize(object);

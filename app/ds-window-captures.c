@@ -9,7 +9,6 @@
 typedef struct {
   DsSession *session;
   guint number;
-  DsCaptureInfo *info;
 } Request;
 
 static void
@@ -18,7 +17,6 @@ request_free(gpointer data)
   Request *request = data;
 
   g_object_unref(request->session);
-  g_clear_pointer(&request->info, ds_capture_info_free);
   g_free(request);
 }
 
@@ -27,10 +25,7 @@ load_capture(gpointer data, GCancellable *cancellable, GError **error)
 {
   Request *request = data;
 
-  request->info = ds_session_get_capture(request->session, request->number, error);
-  if (request->info == NULL)
-    return NULL;
-  return ds_capture_load(request->session, request->info->number, error);
+  return ds_capture_load(request->session, request->number, error);
 }
 
 static void
@@ -75,7 +70,7 @@ on_capture_loaded(gpointer owner, gpointer data, gpointer capture, const GError 
 
   if (capture != NULL) {
     ds_selection_set_capture(self->selection, capture);
-    show_notices(self, request->info);
+    show_notices(self, ds_capture_get_info(capture));
     if (!self->has_layout || (self->mode != DS_MODE_PROFILE && self->mode != DS_MODE_REVIEW))
       ds_window_set_mode(self, DS_MODE_FRAME);
     ds_window_finish_travel(self);

@@ -113,6 +113,8 @@ check_records(Check *check, DsSql *sql)
       sql, "SELECT 'run', rowid, process FROM run WHERE process NOT NULL "
            "UNION ALL SELECT 'run', rowid, counters FROM run WHERE counters NOT NULL "
            "UNION ALL SELECT 'context', rowid, record FROM context "
+           "UNION ALL SELECT 'report', rowid, record FROM report "
+           "UNION ALL SELECT 'capture', rowid, begin_record FROM capture "
            "UNION ALL SELECT 'capture', rowid, end_record FROM capture WHERE end_record NOT NULL "
            "UNION ALL SELECT 'event', rowid, record FROM event "
            "UNION ALL SELECT 'event', rowid, state FROM event WHERE state NOT NULL "

@@ -6,7 +6,7 @@
 #include <glib/gstdio.h>
 #include <stdio.h>
 
-#include "db/ds-schema.h"
+#include "db/ds-format.h"
 
 #define PAGES_PER_STEP 1024
 
@@ -19,6 +19,17 @@ fail_to_write(const char *path, GError **error)
   g_autofree char *name = g_filename_display_name(path);
   g_set_error(error, DS_ERROR, cause == EEXIST ? DS_ERROR_EXISTS : DS_ERROR_FAILED,
               _("Cannot write “%s”: %s"), name, g_strerror(cause));
+  return FALSE;
+}
+
+static gboolean
+has_journals(const char *path)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(journal_suffixes); i++) {
+    g_autofree char *journal = g_strconcat(path, journal_suffixes[i], NULL);
+    if (g_file_test(journal, G_FILE_TEST_EXISTS))
+      return TRUE;
+  }
   return FALSE;
 }
 
@@ -38,17 +49,16 @@ ds_database_delete(const char *path)
   delete_journals(path);
 }
 
-/* Folds a write-ahead log into its file. DS_ERROR_BUSY if a program has the file open. */
+/* Leaves a file that is whole without its journals. DS_ERROR_BUSY if a program is writing it. */
 static gboolean
 settle(const char *path, GError **error)
 {
-  g_autofree char *log = g_strconcat(path, "-wal", NULL);
   DsSql sql;
 
-  if (!g_file_test(log, G_FILE_TEST_EXISTS) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+  if (!has_journals(path) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
     return TRUE;
   ds_sql_open(&sql, path, SQLITE_OPEN_READWRITE, "");
-  ds_sql_script(&sql, "PRAGMA journal_mode = DELETE");
+  ds_sql_script(&sql, "PRAGMA journal_mode = DELETE; BEGIN IMMEDIATE; COMMIT");
   gboolean settled = ds_sql_finish(&sql, error);
   ds_sql_close(&sql);
   return settled;
@@ -85,6 +95,23 @@ prepare_to_replace(const char *from, const char *to, GError **error)
   return TRUE;
 }
 
+/* The name must be on the disk before the user is told, or the original is deleted. */
+static gboolean
+rename_durably(const char *from, const char *to)
+{
+  if (g_rename(from, to) != 0)
+    return FALSE;
+
+  /* Not every file system can do this, and the file has its name either way. */
+  g_autofree char *folder = g_path_get_dirname(to);
+  int fd = g_open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
+  if (fd >= 0) {
+    g_fsync(fd);
+    close(fd);
+  }
+  return TRUE;
+}
+
 gboolean
 ds_database_move(const char *from, const char *to, GError **error)
 {
@@ -93,7 +120,7 @@ ds_database_move(const char *from, const char *to, GError **error)
   if (settle(from, NULL)) {
     if (!prepare_to_replace(from, real, error))
       return FALSE;
-    if (g_rename(from, real) == 0)
+    if (rename_durably(from, real))
       return TRUE;
     if (errno != EXDEV)
       return fail_to_write(to, error);
@@ -107,12 +134,14 @@ ds_database_move(const char *from, const char *to, GError **error)
   return TRUE;
 }
 
-/* The lock is released between steps, and SQLite repeats in the copy what is recorded meanwhile. */
+/* The lock is released between steps, and SQLite repeats in the copy what is recorded meanwhile.
+ * If another program writes, it starts again instead; then the rest is done in one step. */
 static gboolean
 copy_pages(DsDatabase *self, DsSql *copy, GCancellable *cancellable, GError **error)
 {
   sqlite3_backup *backup = NULL;
   gboolean going = TRUE;
+  int pages = PAGES_PER_STEP, copied = 0;
 
   for (int result = SQLITE_OK; going && result == SQLITE_OK;) {
     ds_database_lock(self);
@@ -120,7 +149,11 @@ copy_pages(DsDatabase *self, DsSql *copy, GCancellable *cancellable, GError **er
     if (!backup && !self->sql.error)
       backup = ds_sql_begin_copy(copy, &self->sql);
     if (backup && !self->sql.error) {
-      result = sqlite3_backup_step(backup, PAGES_PER_STEP);
+      int before = copied;
+
+      result = sqlite3_backup_step(backup, pages);
+      copied = sqlite3_backup_pagecount(backup) - sqlite3_backup_remaining(backup);
+      pages = copied > before ? pages : -1;
       ds_sql_check(copy, result);
     }
     going = ds_database_unlock(self, error) && ds_sql_finish(copy, error) &&
@@ -139,18 +172,7 @@ replace(const char *draft, const char *path, GError **error)
   g_autofree char *real = ds_resolve_links(path);
 
   return prepare_to_replace(draft, real, error) &&
-         (g_rename(draft, real) == 0 || fail_to_write(path, error));
-}
-
-static gboolean
-has_journals(const char *path)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS(journal_suffixes); i++) {
-    g_autofree char *journal = g_strconcat(path, journal_suffixes[i], NULL);
-    if (g_file_test(journal, G_FILE_TEST_EXISTS))
-      return TRUE;
-  }
-  return FALSE;
+         (rename_durably(draft, real) || fail_to_write(path, error));
 }
 
 /* The name is claimed first if a deleted session has left journals, which SQLite would apply to the
@@ -175,8 +197,8 @@ write_file(const char *path, DsFillFunc fill, gpointer data,
 {
   g_autofree char *real = ds_resolve_links(path);
   g_autofree char *folder = g_path_get_dirname(real);
-  g_autofree char *draft = g_build_filename(folder, ".drawscope-XXXXXX", NULL);
-  int fd = g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0666);
+  g_autofree char *draft = NULL;
+  int fd = ds_draft_open(folder, &draft);
   DsSql file;
 
   if (fd < 0)
@@ -190,8 +212,8 @@ write_file(const char *path, DsFillFunc fill, gpointer data,
 
   gboolean saved = filled && (g_fsync(fd) == 0 || fail_to_write(path, error)) &&
                    put_in_place(draft, path, error);
-  close(fd);
   ds_database_delete(draft);
+  close(fd);
   return saved;
 }
 
@@ -204,7 +226,7 @@ ds_replace_file(const char *path, DsFillFunc fill, gpointer data, GError **error
 static gboolean
 fill_with_schema(DsSql *file, gpointer data, GError **error)
 {
-  ds_schema_upgrade(file, 0);
+  ds_format_upgrade(file);
   return ds_sql_finish(file, error);
 }
 
@@ -246,9 +268,9 @@ ds_database_is_home(DsDatabase *self, const char *path)
   GStatBuf status;
 
   g_mutex_lock(&self->lock);
-  gboolean home = self->notifier ? is_same_path(path, self->home) || is_same_path(path, self->path)
-                                 : g_stat(path, &status) == 0 && status.st_dev == self->device &&
-                                       status.st_ino == self->inode;
+  gboolean home = self->recording ? is_same_path(path, self->home) || is_same_path(path, self->path)
+                                  : g_stat(path, &status) == 0 && status.st_dev == self->device &&
+                                        status.st_ino == self->inode;
   g_mutex_unlock(&self->lock);
   return home;
 }
@@ -257,7 +279,7 @@ gboolean
 ds_database_save_as(DsDatabase *self, const char *path, GCancellable *cancellable, GError **error)
 {
   if (ds_database_is_home(self, path)) {
-    if (!self->notifier || is_same_path(path, self->path)) {
+    if (!g_atomic_int_get(&self->recording) || is_same_path(path, self->path)) {
       ds_database_lock(self);
       ds_database_commit(self);
       return ds_database_unlock(self, error);

@@ -64,6 +64,22 @@ get_record_time(const DsOpenRun *run, const DsNode *record)
   return ds_node_find(record, "time", &time) && isfinite(time.real) ? time.real : get_run_time(run);
 }
 
+static void
+add_line(DsDatabase *self, const DsOpenRun *run, const char *level, const char *source,
+         const char *text)
+{
+  ds_sql_run(&self->sql, "INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, 1, 0)",
+             SQL_INT(run->number), SQL_REAL(get_run_time(run)), SQL_INT(run->frame + !run->ended),
+             SQL_TEXT(level), SQL_TEXT(source), SQL_TEXT(text));
+  ds_notifier_post(self->notifier, "log-added", run->number);
+}
+
+void
+ds_database_warn(DsDatabase *self, const DsOpenRun *run, const char *text)
+{
+  add_line(self, run, "warning", "host", text);
+}
+
 /* An agent cannot speak as the host or as the program's output. */
 static void
 add_agent_log(DsDatabase *self, DsOpenRun *run, const DsNode *record)
@@ -138,6 +154,9 @@ set_counters(DsDatabase *self, DsOpenRun *run, const DsNode *record, DsSqlValue 
       ds_sql_run(&self->sql, "INSERT OR REPLACE INTO counter VALUES (?, ?, ?, ?, ?)",
                  SQL_INT(run->number), SQL_INT(i), ds_text_field(&counter, "id"),
                  ds_text_field(&counter, "unit"), ds_text_field(&counter, "source"));
+  if (ds_tree_next(&reader, &counter))
+    ds_database_warn(self, run,
+                     _("The run has more than 1,024 counters; later ones are not stored"));
   return TRUE;
 }
 
@@ -228,7 +247,7 @@ end_write(DsDatabase *self, DsOpenRun *run, GError **error)
   if (run)
     run->unannounced = 0;
   gboolean written = ds_database_end_write(self, error);
-  if (capture)
+  if (capture && written)
     ds_database_announce_capture(self, capture);
   return written;
 }
@@ -263,12 +282,8 @@ log_line(DsRecorder *recorder, guint number, const char *level, const char *sour
 
   ds_database_begin_write(self);
   DsOpenRun *run = g_hash_table_lookup(self->runs, GUINT_TO_POINTER(number));
-  if (run) {
-    ds_sql_run(&self->sql, "INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, 1, 0)", SQL_INT(number),
-               SQL_REAL(get_run_time(run)), SQL_INT(run->frame + !run->ended), SQL_TEXT(level),
-               SQL_TEXT(source), SQL_TEXT(text));
-    ds_notifier_post(self->notifier, "log-added", number);
-  }
+  if (run)
+    add_line(self, run, level, source, text);
   ds_database_end_write(self, NULL);
 }
 

@@ -6,7 +6,7 @@
 
 #include "db/ds-numbers.h"
 
-#define MAX_SURFACES 65536
+#define MAX_SURFACES 1024 /* each keeps a chunk of every counter in memory until its run ends */
 #define MAX_SECONDS 1e9
 
 typedef struct {
@@ -104,9 +104,11 @@ ds_database_flush_samples(DsDatabase *self, DsOpenRun *run)
     ds_sql_run(&self->sql, "INSERT OR REPLACE INTO surface VALUES (?, ?, ?, ?, ?)",
                SQL_INT(run->number), SQL_INT(surface->id), SQL_INT(surface->count),
                SQL_REAL(surface->first_time), SQL_REAL(surface->last_time));
+  }
+  if (run->has_new_frames)
     ds_sql_run(&self->sql, "UPDATE run SET frames = ?, seconds = ? WHERE run = ?",
                SQL_INT(run->frame), SQL_REAL(run->time), SQL_INT(run->number));
-  }
+  run->has_new_frames = FALSE;
 }
 
 static Surface *
@@ -142,22 +144,11 @@ add_values(Surface *surface, guint slot, const DsNode *values)
   }
 }
 
-gboolean
-ds_database_add_frame(DsDatabase *self, DsOpenRun *run, const DsNode *record)
+static void
+add_sample(DsSql *sql, guint run, Surface *surface, gint64 frame, double time, const DsNode *values)
 {
-  gint64 frame = ds_node_get_int(record, "frame", 0);
-  DsNode time, values;
-
-  if (frame < 1 || !ds_node_find(record, "time", &time) || !(fabs(time.real) < MAX_SECONDS))
-    return FALSE;
-  if (!ds_node_find(record, "values", &values) || values.type != DS_NODE_ARRAY)
-    values = (DsNode){0};
-  Surface *surface = find_surface(run, (guint)ds_node_get_int(record, "surface", 0));
-  if (!surface)
-    return FALSE;
-
-  /* Queries rely on time never going back. Whole microseconds keep the text short. */
-  surface->last_time = MAX(round(time.real * 1e6) / 1e6, surface->last_time);
+  /* Queries rely on time never going back. */
+  surface->last_time = MAX(time, surface->last_time);
   if (surface->count == 0)
     surface->first_time = surface->last_time;
   for (guint level = 0; level < DS_SUMMARY_LEVELS && surface->count % frames_per_row(level) == 0;
@@ -171,13 +162,38 @@ ds_database_add_frame(DsDatabase *self, DsOpenRun *run, const DsNode *record)
   surface->frames[slot] = (double)frame;
   surface->times[slot] = surface->last_time;
   surface->changed = TRUE;
-  add_values(surface, slot, &values);
+  add_values(surface, slot, values);
   for (guint level = 0; level < DS_SUMMARY_LEVELS && surface->count % frames_per_row(level) == 0;
        level++)
-    write_level(&self->sql, run->number, surface, level);
+    write_level(sql, run, surface, level);
+}
+
+gboolean
+ds_database_add_frame(DsDatabase *self, DsOpenRun *run, const DsNode *record)
+{
+  gint64 frame = ds_node_get_int(record, "frame", 0);
+  DsNode time, values;
+
+  if (frame < 1 || !ds_node_find(record, "time", &time) || !(fabs(time.real) < MAX_SECONDS))
+    return FALSE;
+  if (!ds_node_find(record, "values", &values) || values.type != DS_NODE_ARRAY)
+    values = (DsNode){0};
+
+  /* Whole microseconds keep the text short. */
+  double seconds = round(time.real * 1e6) / 1e6;
+  Surface *surface = find_surface(run, (guint)ds_node_get_int(record, "surface", 0));
+  if (surface) {
+    add_sample(&self->sql, run->number, surface, frame, seconds, &values);
+  } else if (!run->has_too_many_surfaces) {
+    run->has_too_many_surfaces = TRUE;
+    ds_database_warn(
+        self, run,
+        _("The run has more than 1,024 surfaces; the counters of later ones are not stored"));
+  }
 
   run->frame = MAX(run->frame, (guint64)frame);
-  run->time = MAX(run->time, surface->last_time);
+  run->time = MAX(run->time, seconds);
+  run->has_new_frames = TRUE;
   ds_notifier_post(self->notifier, "samples-added", run->number);
   return TRUE;
 }

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 
-#include "db/ds-schema.h"
+#include "db/ds-format.h"
 
 #define CACHE_GENERATION_SIZE ((gsize)16 << 20)
 #define COMMIT_INTERVAL (500 * G_TIME_SPAN_MILLISECOND)
@@ -66,23 +66,34 @@ ds_database_lock(DsDatabase *self)
     g_set_error_literal(&self->sql.error, DS_ERROR, DS_ERROR_FAILED, _("The session is closed"));
 }
 
-gboolean
-ds_database_unlock(DsDatabase *self, GError **error)
-{
-  gboolean sound = ds_sql_finish(&self->sql, error);
-  g_mutex_unlock(&self->lock);
-  return sound;
-}
-
 static void
 stop_on_write_error(DsDatabase *self)
 {
-  if (!self->sql.error || self->failure || !self->notifier || !self->sql.db)
+  if (!self->sql.error || self->failure || !self->recording)
     return;
-  self->failure = g_error_copy(self->sql.error);
+
+  GError *failure = g_error_new(self->sql.error->domain, self->sql.error->code,
+                                _("%s. The recording ends there, and keeps what was stored before"),
+                                self->sql.error->message);
+  g_atomic_pointer_set(&self->failure, failure);
+  g_error_free(self->sql.error);
+  self->sql.error = g_error_copy(failure);
   self->commit_due = 0;
   sqlite3_exec(self->sql.db, "ROLLBACK", NULL, NULL, NULL);
   ds_notifier_post_failure(self->notifier, self->failure);
+}
+
+gboolean
+ds_database_unlock(DsDatabase *self, GError **error)
+{
+  /* To make room in its cache, SQLite may write during a read. If that fails, it undoes the
+   * recorder's transaction. */
+  if (self->commit_due && sqlite3_get_autocommit(self->sql.db))
+    stop_on_write_error(self);
+
+  gboolean sound = ds_sql_finish(&self->sql, error);
+  g_mutex_unlock(&self->lock);
+  return sound;
 }
 
 static void
@@ -92,7 +103,7 @@ begin_transaction(DsDatabase *self)
     return;
   if (self->failure) {
     self->sql.error = g_error_copy(self->failure);
-  } else if (!self->notifier) {
+  } else if (!self->recording) {
     g_set_error(&self->sql.error, DS_ERROR, DS_ERROR_FAILED,
                 _("The session “%s” is open for reading only"), self->sql.name);
   } else {
@@ -184,7 +195,7 @@ check_file(const char *path, int access, GError **error)
 
 /* Reads through SQLite's own descriptor: closing another would drop this process's locks. */
 static gboolean
-lacks_its_log(DsSql *sql)
+wants_a_log(DsSql *sql)
 {
   sqlite3_file *file = NULL;
   guint8 version = 0;
@@ -194,8 +205,15 @@ lacks_its_log(DsSql *sql)
   sqlite3_file_control(sql->db, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file);
   if (file && file->pMethods)
     file->pMethods->xRead(file, &version, 1, HEADER_WRITE_VERSION);
-  return version == 2 && !g_file_test(sqlite3_filename_wal(sqlite3_db_filename(sql->db, "main")),
-                                      G_FILE_TEST_EXISTS);
+  return version == 2;
+}
+
+static gboolean
+lacks_its_log(DsSql *sql)
+{
+  return wants_a_log(sql) &&
+         !g_file_test(sqlite3_filename_wal(sqlite3_db_filename(sql->db, "main")),
+                      G_FILE_TEST_EXISTS);
 }
 
 /* A merge or a note that was cut off leaves a journal, which only a writer can undo. While its
@@ -210,7 +228,7 @@ undo_unfinished_change(const char *path)
   if (!g_file_test(journal, G_FILE_TEST_EXISTS))
     return;
   ds_sql_open(&sql, path, SQLITE_OPEN_READWRITE, "");
-  ds_schema_identify(&sql);
+  ds_format_identify(&sql);
   ds_sql_close(&sql);
 }
 
@@ -220,7 +238,7 @@ open_for_reading(DsSql *sql, const char *path)
 {
   ds_sql_open(sql, path, SQLITE_OPEN_READONLY, "");
   if (!lacks_its_log(sql)) {
-    int version = ds_schema_identify(sql);
+    int version = ds_format_identify(sql);
     if (!g_error_matches(sql->error, DS_ERROR, DS_ERROR_FAILED))
       return version;
 
@@ -230,18 +248,18 @@ open_for_reading(DsSql *sql, const char *path)
     ds_sql_script(sql, "PRAGMA locking_mode = EXCLUSIVE");
     if (sql->db)
       sqlite3_db_config(sql->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    version = ds_schema_identify(sql);
+    version = ds_format_identify(sql);
     if (!g_error_matches(sql->error, DS_ERROR, DS_ERROR_FAILED))
       return version;
   }
   ds_sql_close(sql);
   ds_sql_open(sql, path, SQLITE_OPEN_READONLY, "immutable=1");
-  return ds_schema_identify(sql);
+  return ds_format_identify(sql);
 }
 
 /* An older file is upgraded in a temporary copy, since viewing never writes. */
 static void
-upgrade_a_copy(DsSql *sql, int from)
+upgrade_a_copy(DsSql *sql)
 {
   DsSql copy;
 
@@ -253,7 +271,7 @@ upgrade_a_copy(DsSql *sql, int from)
     ds_sql_check(&copy, sqlite3_backup_step(backup, -1));
     sqlite3_backup_finish(backup);
   }
-  ds_schema_upgrade(&copy, from);
+  ds_format_upgrade(&copy);
   ds_sql_close(sql);
   *sql = copy;
 }
@@ -269,8 +287,8 @@ ds_database_open_reader(DsDatabase *self, const char *path)
   self->inode = status.st_ino;
   undo_unfinished_change(path);
   self->format_version = open_for_reading(&self->sql, path);
-  if (!self->sql.error && self->format_version < DS_FORMAT_VERSION)
-    upgrade_a_copy(&self->sql, self->format_version);
+  if (!self->sql.error && self->format_version < ds_format_get_newest())
+    upgrade_a_copy(&self->sql);
   ds_sql_run(&self->sql, "SELECT max(run) FROM run");
   g_free(self->home);
   self->home = home;
@@ -282,7 +300,7 @@ database_new(const char *path)
   DsDatabase *self = g_object_new(DS_TYPE_DATABASE, NULL);
   self->path = g_canonicalize_filename(path, NULL);
   self->home = g_strdup(self->path);
-  self->format_version = DS_FORMAT_VERSION;
+  self->format_version = ds_format_get_newest();
   return self;
 }
 
@@ -298,6 +316,28 @@ describe_missing_log(DsSql *sql)
                          sql->name, sql->name);
 }
 
+/* A recorder moves its log into the file now and then. If it does so between the copying of the
+ * one and of the other, neither has that part. Only an unfinished recording pays for this check. */
+static char *
+describe_torn_copy(DsSql *sql)
+{
+  if (!wants_a_log(sql))
+    return NULL;
+
+  gboolean was_readable = !sql->error;
+  sqlite3_stmt *row = ds_sql_query(sql, "PRAGMA quick_check(1)");
+  gboolean torn = ds_sql_next(sql, row)
+                      ? g_strcmp0((const char *)sqlite3_column_text(row, 0), "ok") != 0
+                      : g_error_matches(sql->error, DS_ERROR, DS_ERROR_DAMAGED);
+  if (was_readable)
+    ds_sql_finish(sql, NULL);
+  return torn ? g_strdup_printf(
+                    _("“%s” seems to have been copied while it was being recorded, and "
+                      "lacks the part that was being written. Save As makes a whole copy"),
+                    sql->name)
+              : NULL;
+}
+
 DsDatabase *
 ds_database_open(const char *path, GError **error)
 {
@@ -306,7 +346,7 @@ ds_database_open(const char *path, GError **error)
 
   g_autoptr(DsDatabase) self = database_new(path);
   ds_database_open_reader(self, path);
-  self->warning = describe_missing_log(&self->sql);
+  self->warning = describe_missing_log(&self->sql) ?: describe_torn_copy(&self->sql);
   if (self->warning && self->sql.error)
     g_prefix_error(&self->sql.error, "%s. ", self->warning);
   return ds_sql_finish(&self->sql, error) ? g_steal_pointer(&self) : NULL;
@@ -325,15 +365,16 @@ open_for_recording(const char *path, GError **error)
   DsSql *sql = &self->sql;
 
   ds_sql_open(sql, path, SQLITE_OPEN_READWRITE, "");
-  int version = ds_schema_identify(sql);
+  ds_format_identify(sql);
   /* Leaving WAL folds in the log of a crashed recording, and fails if a live one has the file. */
   ds_sql_script(sql, "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = DELETE");
-  ds_schema_upgrade(sql, version);
+  ds_format_upgrade(sql);
   /* The read makes the log, by which others tell a live recording from a copy of one. */
   ds_sql_script(sql, "PRAGMA journal_mode = WAL; SELECT max(run) FROM run");
   if (!ds_sql_finish(sql, error))
     return NULL;
 
+  self->recording = TRUE;
   self->notifier = ds_notifier_new(DS_SESSION(self));
   self->committer = g_thread_new("ds-commit", commit_in_time, self);
   return g_steal_pointer(&self);
@@ -370,6 +411,12 @@ ds_database_get_format_version(DsDatabase *self)
 }
 
 gboolean
+ds_database_can_record(DsDatabase *self)
+{
+  return g_atomic_int_get(&self->recording) && !g_atomic_pointer_get(&self->failure);
+}
+
+gboolean
 ds_database_is_empty(DsDatabase *self)
 {
   ds_database_lock(self);
@@ -400,14 +447,23 @@ finish_recording(DsDatabase *self)
 }
 
 gboolean
+ds_database_close_file(DsDatabase *self, GError **error)
+{
+  if (self->recording)
+    finish_recording(self);
+  g_atomic_int_set(&self->recording, FALSE);
+
+  gboolean sound = ds_sql_finish(&self->sql, error);
+  ds_sql_close(&self->sql);
+  return sound;
+}
+
+gboolean
 ds_database_close(DsDatabase *self, GError **error)
 {
   g_mutex_lock(&self->lock);
   GThread *committer = g_steal_pointer(&self->committer);
-  if (committer)
-    finish_recording(self);
-  gboolean sound = ds_sql_finish(&self->sql, error);
-  ds_sql_close(&self->sql);
+  gboolean sound = ds_database_close_file(self, error);
   g_cond_signal(&self->commit_changed);
   g_mutex_unlock(&self->lock);
 

@@ -65,8 +65,10 @@ find_table(const char *name)
 static gboolean
 is_listed(const char *list, const char *column)
 {
-  const char *at = list && *column ? strstr(list, column) : NULL;
-  return at && at > list && at[-1] == ',' && at[strlen(column)] == ',';
+  for (const char *at = list; at && *column && (at = strstr(at, column)); at++)
+    if (at > list && at[-1] == ',' && at[strlen(column)] == ',')
+      return TRUE;
+  return FALSE;
 }
 
 gboolean

@@ -1,7 +1,7 @@
 /* Merging and extracting, which are one copy into different places. */
 #include "db/review/ds-copy.h"
 
-#include "db/ds-schema.h"
+#include "db/ds-format.h"
 #include "model/ds-capture.h"
 
 typedef struct {
@@ -128,7 +128,7 @@ list_results(DsCapture *capture, DsWithhold withhold)
 static gboolean
 fill_extract(DsSql *file, gpointer data, GError **error)
 {
-  ds_schema_upgrade(file, 0);
+  ds_format_upgrade(file);
   ds_sql_script(file, "BEGIN");
   copy_into(file, data);
   if (!ds_sql_finish(file, error))

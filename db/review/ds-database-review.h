@@ -37,8 +37,10 @@ gboolean ds_database_check_output(DsDatabase *self, const char *path, GError **e
 
 /* Call after ds_database_save_as(), so that notes and merges go to the copy from now on. A session
  * that is open for viewing becomes the copy. A recording keeps its own file, and writes its notes
- * to both. */
-gboolean ds_database_follow_copy(DsDatabase *self, const char *path, GError **error);
+ * to both; but if that file can no longer be written, and the copy `is_final`, with nothing
+ * recorded since it was begun, the recording becomes the copy too. */
+gboolean ds_database_follow_copy(DsDatabase *self, const char *path, gboolean is_final,
+                                 GError **error);
 
 /* Whether merging and extracting carry a table; and, unless `column` is NULL, whether they know
  * what that BLOB column of it holds. */

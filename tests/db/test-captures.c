@@ -239,6 +239,8 @@ test_check_finds_each_kind_of_damage(Fixture *f, gconstpointer data)
       {"DELETE FROM blob WHERE hash IN (SELECT pack FROM tile_row)", "*tiles of plane 1*"},
       {"UPDATE tile_row SET tiles = x'ff000000'", "*tiles of plane 1*"},
       {"UPDATE event SET state = x'01'", "The record in row 1 *"},
+      {"UPDATE capture SET begin_record = x'01'", "*“capture” is malformed"},
+      {"INSERT INTO report VALUES (1, 1, NULL, 'a', 0, 1, x'01', NULL)", "*“report” is malformed"},
       {"DELETE FROM event WHERE event = 1", "Capture 1 has lost *"},
       {"UPDATE counter_chunk SET samples = '[1,2,3'", "*counter samples is malformed"},
       {"DELETE FROM frame_chunk", "Run 1 has lost counter samples"},

@@ -5,6 +5,9 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+#include "db/ds-database-private.h"
+#include "db/review/ds-database-review.h"
+
 #define NOBODY 65534
 
 static void
@@ -259,6 +262,105 @@ test_a_full_disk_keeps_finished_captures(Fixture *f, gconstpointer data)
   g_assert_cmpuint(count_captures(f->path), >=, finished);
 }
 
+/* The capture outgrows SQLite's cache, so reading makes it write. */
+static void
+test_a_disk_that_fills_during_a_read(Fixture *f, gconstpointer data)
+{
+  guint run = fixture_begin_run(f);
+
+  fixture_add_capture(f, run, 1, 1);
+  put_capture_begin(&f->stream, 2);
+  put_draw(&f->stream, 1, 1);
+  for (guint32 seed = 0; seed < 16; seed++)
+    add_noise(f, seed);
+  fixture_feed(f, run);
+  limit_file_size(1);
+  g_autoptr(GPtrArray) faults = ds_database_check(f->database, NULL, NULL);
+  limit_file_size(RLIM_INFINITY);
+
+  put_draw(&f->stream, 2, 2);
+  put_capture_end(&f->stream, 2, FALSE);
+  g_autoptr(GError) error = NULL;
+  if (!fixture_try_feed(f, run, &error))
+    assert_says(&error, "Cannot*The recording ends there");
+  ds_database_close(f->database, NULL);
+  g_assert_cmpuint(count_captures(f->path), >=, 1);
+}
+
+static void
+test_a_failed_recording_takes_notes(Fixture *f, gconstpointer data)
+{
+  guint run = fixture_begin_run(f);
+
+  fixture_add_capture(f, run, 1, 1);
+  g_assert_true(ds_database_can_record(f->database));
+  limit_file_size(1);
+  gboolean ended = ds_recorder_end_run(f->recorder, run, "exit", NULL);
+  limit_file_size(RLIM_INFINITY);
+  g_assert_false(ended || ds_database_can_record(f->database));
+
+  add_note(f->database, "there is room again");
+  assert_sql(f->path, "SELECT text FROM notes", "there is room again");
+}
+
+static void
+test_a_recording_with_no_room_becomes_its_copy(Fixture *f, gconstpointer data)
+{
+  g_autofree char *copy = g_build_filename(f->folder, "copy", NULL);
+  guint run = fixture_begin_run(f);
+
+  fixture_add_capture(f, run, 1, 1);
+  g_assert_true(ds_recorder_end_run(f->recorder, run, "exit", NULL));
+  limit_file_size(1);
+  gboolean added = try_add_note(f->database, "refused", NULL);
+  limit_file_size(RLIM_INFINITY);
+  g_assert_false(added);
+
+  g_assert_true(ds_database_save_as(f->database, copy, NULL, NULL));
+  g_assert_true(ds_database_follow_copy(f->database, copy, TRUE, NULL));
+  add_note(f->database, "safe");
+  assert_sql(copy, "SELECT text FROM notes; SELECT count(*) FROM captures", "safe;1");
+  assert_sql(f->path, "SELECT count(*) FROM notes", "0");
+  g_assert_false(ds_database_can_record(f->database));
+  g_assert_true(ds_database_close(f->database, NULL));
+}
+
+static void
+test_only_abandoned_drafts_are_deleted(Fixture *f, gconstpointer data)
+{
+  g_autofree char *copy = g_build_filename(f->folder, "copy", NULL);
+  g_autofree char *draft = NULL;
+  int fd = ds_draft_open(f->folder, &draft);
+
+  g_assert_true(ds_database_save_as(f->database, copy, NULL, NULL));
+  g_assert_true(g_file_test(draft, G_FILE_TEST_EXISTS));
+  close(fd);
+  g_assert_true(ds_database_save_as(f->database, copy, NULL, NULL));
+  ds_database_close(f->database, NULL);
+  assert_files(f->folder, "a.drawscope copy");
+}
+
+/* The file is copied before the log is folded into it, and the log after it has begun again. */
+static void
+test_a_torn_copy_says_what_is_missing(Fixture *f, gconstpointer data)
+{
+  g_autoptr(GError) error = NULL;
+  guint run = fixture_begin_run(f);
+  g_autofree char *torn = copy_file(f, "a.drawscope", "torn");
+
+  add_noise(f, 1);
+  fixture_add_capture(f, run, 1, 2);
+  g_free(run_sql(f->path, "PRAGMA wal_checkpoint(TRUNCATE)"));
+  add_noise(f, 2);
+  fixture_add_capture(f, run, 2, 3);
+  g_free(copy_file(f, "a.drawscope-wal", "torn-wal"));
+
+  g_autoptr(DsDatabase) copy = ds_database_open(torn, &error);
+  const char *warning = copy ? ds_database_get_warning(copy) : error->message;
+  g_assert_nonnull(warning);
+  g_assert_nonnull(strstr(warning, "lacks the part that was being written"));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -276,5 +378,13 @@ main(int argc, char **argv)
                    test_a_failed_save_leaves_the_old_file);
   fixture_add_test("/files/a-full-disk-keeps-finished-captures",
                    test_a_full_disk_keeps_finished_captures);
+  fixture_add_test("/files/a-disk-that-fills-during-a-read", test_a_disk_that_fills_during_a_read);
+  fixture_add_test("/files/a-failed-recording-takes-notes", test_a_failed_recording_takes_notes);
+  fixture_add_test("/files/a-recording-with-no-room-becomes-its-copy",
+                   test_a_recording_with_no_room_becomes_its_copy);
+  fixture_add_test("/files/only-abandoned-drafts-are-deleted",
+                   test_only_abandoned_drafts_are_deleted);
+  fixture_add_test("/files/a-torn-copy-says-what-is-missing",
+                   test_a_torn_copy_says_what_is_missing);
   return g_test_run();
 }

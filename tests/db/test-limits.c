@@ -2,17 +2,8 @@
 #include "tests/db/fixture.h"
 
 #include "db/review/ds-database-review.h"
+#include "model/ds-call-trace.h"
 #include "model/ds-image.h"
-#include "model/review/ds-notes.h"
-
-static void
-assert_says(GError **error, const char *words)
-{
-  g_assert_nonnull(*error);
-  if (!strstr((*error)->message, words))
-    g_error("“%s” lacks “%s”", (*error)->message, words);
-  g_clear_error(error);
-}
 
 /* Empties the buffer. */
 static void
@@ -25,6 +16,19 @@ reopen_with_tree(Fixture *f, const char *assignment, DsBuffer *tree)
     g_string_append_printf(sql, "%02x", tree->data[i]);
   ds_buffer_clear(tree);
   fixture_reopen(f, g_string_append_c(sql, '\'')->str);
+}
+
+static void
+reopen_with_nested_state(Fixture *f, gsize levels)
+{
+  g_autofree size_t *marks = g_new(size_t, levels);
+  DsBuffer tree = {0};
+
+  for (gsize i = 0; i < levels; i++)
+    marks[i] = ds_tree_group(&tree, "in");
+  for (gsize i = levels; i-- > 0;)
+    ds_tree_end(&tree, marks[i]);
+  reopen_with_tree(f, "UPDATE event SET state =", &tree);
 }
 
 static void
@@ -83,18 +87,83 @@ test_events(Fixture *f, gconstpointer data)
 }
 
 static void
+test_calls(Fixture *f, gconstpointer data)
+{
+  g_autoptr(GError) error = NULL;
+
+  fixture_add_capture(f, fixture_begin_run(f), 1, 1);
+  fixture_reopen(f, "UPDATE capture SET calls = 20000001");
+  g_autoptr(DsCapture) capture = ds_capture_load(f->session, 1, NULL);
+  g_assert_null(ds_call_trace_read(capture, NULL, &error));
+  assert_says(&error, "20000000 calls");
+}
+
+static void
+test_calls_in_a_record(Fixture *f, gconstpointer data)
+{
+  g_autoptr(GError) error = NULL;
+  guint run = fixture_begin_run(f);
+
+  put_capture_begin(&f->stream, 1);
+  size_t record = record_begin(&f->stream, DS_RECORD_CALLS);
+  ds_tree_int(&f->stream, "first", 1);
+  ds_tree_int(&f->stream, "count", (1 << 20) + 1);
+  record_end(&f->stream, record);
+  g_assert_false(fixture_try_feed(f, run, &error));
+  assert_says(&error, "malformed");
+}
+
+static void
+test_surfaces(Fixture *f, gconstpointer data)
+{
+  guint run = fixture_begin_run(f);
+
+  for (guint frame = 1; frame <= 1026; frame++)
+    put_frame(&f->stream, frame, frame, frame, 1, 1);
+  fixture_add_capture(f, run, 1027, 1);
+  fixture_reopen(f, NULL);
+  assert_sound(f->database);
+  assert_sql(f->path,
+             "SELECT count(*) FROM surface; SELECT frames FROM runs; SELECT complete FROM captures;"
+             "SELECT frame, text GLOB '*1,024 surfaces*' FROM log",
+             "1024;1026;1;1025|1");
+}
+
+static void
+test_counters(Fixture *f, gconstpointer data)
+{
+  static const double values[1025];
+  guint run = fixture_begin_run(f);
+
+  for (gsize count = 1024; count <= G_N_ELEMENTS(values); count++) {
+    size_t record = record_begin(&f->stream, DS_RECORD_COUNTERS);
+    size_t list = ds_tree_list(&f->stream, "counters");
+    for (gsize i = 0; i < count; i++)
+      ds_tree_end(&f->stream, ds_tree_group(&f->stream, NULL));
+    ds_tree_end(&f->stream, list);
+    record_end(&f->stream, record);
+  }
+  size_t record = record_begin(&f->stream, DS_RECORD_FRAME);
+  ds_tree_int(&f->stream, "frame", 1);
+  ds_tree_double(&f->stream, "time", 1);
+  ds_tree_array(&f->stream, "values", DS_SCALAR_F64, values, G_N_ELEMENTS(values));
+  record_end(&f->stream, record);
+  fixture_feed(f, run);
+  fixture_reopen(f, NULL);
+  assert_sql(f->path, "SELECT count(*) FROM counters; SELECT text GLOB '*1,024 counters*' FROM log",
+             "1024;1");
+}
+
+static void
 test_nesting(Fixture *f, gconstpointer data)
 {
   g_autoptr(GError) error = NULL;
-  size_t marks[DS_TREE_MAX_DEPTH + 2];
-  DsBuffer tree = {0};
 
-  for (gsize i = 0; i < G_N_ELEMENTS(marks); i++)
-    marks[i] = ds_tree_group(&tree, "in");
-  for (gsize i = G_N_ELEMENTS(marks); i-- > 0;)
-    ds_tree_end(&tree, marks[i]);
   fixture_add_capture(f, fixture_begin_run(f), 1, 1);
-  reopen_with_tree(f, "UPDATE event SET state =", &tree);
+  reopen_with_nested_state(f, 33);
+  g_autoptr(DsValue) state = ds_session_read_state(f->session, 1, 1, NULL);
+  g_assert_nonnull(state);
+  reopen_with_nested_state(f, 34);
   g_assert_null(ds_session_read_state(f->session, 1, 1, &error));
   assert_says(&error, "32 levels");
 }
@@ -119,17 +188,6 @@ test_repeated_links(Fixture *f, gconstpointer data)
   reopen_with_tree(f, "UPDATE event SET record =", &tree);
   g_assert_null(ds_session_read_events(f->session, 1, &error));
   assert_says(&error, "too large");
-}
-
-static void
-add_note(DsDatabase *database, const char *text)
-{
-  g_autoptr(GError) error = NULL;
-  DsNoteRecord *record = ds_note_record_new("note", "me", text, 0);
-
-  ds_note_store_append(DS_NOTE_STORE(database), record, &error);
-  g_assert_no_error(error);
-  ds_note_record_free(record);
 }
 
 static void
@@ -204,6 +262,10 @@ main(int argc, char **argv)
   fixture_add_test("/limits/image-size", test_image_size);
   fixture_add_test("/limits/blob-size", test_blob_size);
   fixture_add_test("/limits/events", test_events);
+  fixture_add_test("/limits/calls", test_calls);
+  fixture_add_test("/limits/calls-in-a-record", test_calls_in_a_record);
+  fixture_add_test("/limits/surfaces", test_surfaces);
+  fixture_add_test("/limits/counters", test_counters);
   fixture_add_test("/limits/nesting", test_nesting);
   fixture_add_test("/limits/repeated-links", test_repeated_links);
   fixture_add_test("/limits/no-write-runs-the-files-code", test_no_write_runs_the_files_code);

@@ -191,7 +191,7 @@ test_way_out(Fixture *fixture, gconstpointer data)
   g_assert_error(error, DS_ERROR, DS_ERROR_NOT_FOUND);
 
   g_assert_true(ds_database_save_as(fixture->database, copy, NULL, NULL));
-  g_assert_true(ds_database_follow_copy(fixture->database, copy, NULL));
+  g_assert_true(ds_database_follow_copy(fixture->database, copy, FALSE, NULL));
   add(fixture->database, on_session("safe"));
   assert_sql(copy, "SELECT text FROM notes; SELECT events FROM captures", "safe;3");
   assert_sql(fixture->path, "SELECT count(*) FROM note", "0");
@@ -205,7 +205,7 @@ test_saved_recording(Fixture *fixture, gconstpointer data)
   guint run = fixture_begin_run(fixture);
 
   g_assert_true(ds_database_save_as(fixture->database, copy, NULL, NULL));
-  g_assert_true(ds_database_follow_copy(fixture->database, copy, NULL));
+  g_assert_true(ds_database_follow_copy(fixture->database, copy, FALSE, NULL));
   add(fixture->database, on_session("mine"));
   assert_sql(copy, "SELECT text FROM notes", "mine");
 
@@ -225,13 +225,13 @@ test_added_during_a_save(Fixture *fixture, gconstpointer data)
   fixture_begin_run(fixture);
   g_assert_true(ds_database_save_as(fixture->database, first, NULL, NULL));
   add(fixture->database, on_session("recording"));
-  g_assert_true(ds_database_follow_copy(fixture->database, first, NULL));
+  g_assert_true(ds_database_follow_copy(fixture->database, first, FALSE, NULL));
   assert_sql(first, "SELECT text FROM notes", "recording");
 
   fixture_reopen(fixture, NULL);
   g_assert_true(ds_database_save_as(fixture->database, second, NULL, NULL));
   add(fixture->database, on_session("viewing"));
-  g_assert_true(ds_database_follow_copy(fixture->database, second, NULL));
+  g_assert_true(ds_database_follow_copy(fixture->database, second, FALSE, NULL));
   assert_sql(second, "SELECT text FROM notes", "recording;viewing");
 }
 

@@ -191,5 +191,18 @@ class PlaceTest(TestCase):
         self.assertEqual([image(1, last), image(2, last)], [whole[0]] * 2)
 
 
+class LimitTest(TestCase):
+    def test_a_draw_in_too_many_debug_groups_is_in_the_64th(self):
+        self.record("--frame", 2, "--", *case("deep_groups", 65))
+        self.assertEqual(sql(self.session, "SELECT debug_group FROM draws"),
+                         [("depth 64",), (None,)])
+
+    def test_a_long_line_is_split(self):
+        program = self.script("printf '%16385s\\n' x; exec \"$@\"")
+        self.record("--", program, *case("frames"))
+        self.assertEqual(sql(self.session, "SELECT length(text) FROM log WHERE source = 'stdout' "
+                                           "ORDER BY id LIMIT 2"), [(16384,), (1,)])
+
+
 if __name__ == "__main__":
     unittest.main()
