@@ -210,6 +210,15 @@ on_notes_changed(DsWindow *self)
     ds_banner_show(self->target_banner, DS_BANNER_WARNING, error->message);
 }
 
+static void
+on_bookmark_failed(DsWindow *self, const GError *error)
+{
+  g_autofree char *text = g_strdup_printf(_("The bookmark is not saved. %s."), error->message);
+
+  if (self->document)
+    ds_banner_show(self->target_banner, DS_BANNER_WARNING, text);
+}
+
 void
 ds_window_reread(DsWindow *self)
 {
@@ -373,6 +382,7 @@ ds_window_init_review(DsWindow *self)
   g_settings_bind(ds_settings(), "note-author", review, "author", G_SETTINGS_BIND_DEFAULT);
   g_object_connect(review, "swapped-object-signal::changed", on_notes_changed, self,
                    "swapped-object-signal::look", add_look, self, "swapped-object-signal::travel",
-                   travel, self, NULL);
+                   travel, self, "swapped-object-signal::bookmark-failed", on_bookmark_failed, self,
+                   NULL);
   g_signal_connect(self, "destroy", G_CALLBACK(on_destroy), NULL);
 }

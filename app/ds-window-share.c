@@ -6,6 +6,7 @@
 #include "app/ds-window-private.h"
 #include "db/review/ds-database-review.h"
 #include "model/compare/ds-comparer.h"
+#include "model/ds-output-file.h"
 #include "model/review/ds-html-report.h"
 #include "model/review/ds-review.h"
 #include "views/ds-file-dialog.h"
@@ -302,8 +303,7 @@ run_report(Job *job, GError **error)
   g_autoptr(GBytes) page =
       ds_database_check_output(job->database, job->path, error) ? write_page(job, error) : NULL;
 
-  if (!page || !g_file_replace_contents(file, g_bytes_get_data(page, NULL), g_bytes_get_size(page),
-                                        NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL, error))
+  if (!page || !ds_output_file_save(file, page, error))
     return NULL;
   return g_strdup(_("Report exported"));
 }

@@ -34,6 +34,7 @@ typedef struct {
   gboolean ended;
   guint64 frame;
   double time;
+  gboolean has_new_frames, has_too_many_surfaces;
   GHashTable *surfaces; /* id → samples that are not final yet */
   DsOpenCapture capture;
   guint unannounced; /* a capture that has just ended, or 0 */
@@ -44,16 +45,18 @@ struct _DsDatabase {
   GObject parent;
   char *path;
   int format_version;
-  DsNotifier *notifier; /* only when recording */
+  DsNotifier *notifier; /* only if it was opened for recording */
   char *warning;
 
   GMutex lock;
   DsSql sql;
-  char *home;            /* the file that the user knows it by: `path`, or a copy saved since */
-  guint64 device, inode; /* of the file being viewed */
-  GHashTable *runs;      /* number → DsOpenRun: those begun by this process */
-  GError *failure;       /* why nothing more can be written */
-  gint64 commit_due;     /* monotonic; 0 outside a transaction */
+  char *home;             /* the file that the user knows it by: `path`, or a copy saved since */
+  guint64 device, inode;  /* of the file being viewed */
+  GHashTable *runs;       /* number → DsOpenRun: those begun by this process */
+  int recording;          /* `sql` is the recorder's connection; set atomically */
+  GError *failure;        /* why nothing more can be recorded; set atomically */
+  gboolean change_failed; /* the last note or merge could not be written */
+  gint64 commit_due;      /* monotonic; 0 outside a transaction */
   GCond commit_changed;
   GThread *committer;
   DsCache blobs, summaries;
@@ -73,6 +76,12 @@ void ds_database_flush(DsDatabase *self);
 
 /* Opens `sql`, which is closed, for viewing a file that becomes the session's home. */
 void ds_database_open_reader(DsDatabase *self, const char *path);
+/* Closes `sql`, and first ends the recording if there is one. */
+gboolean ds_database_close_file(DsDatabase *self, GError **error);
+
+/* ds-database-drafts.c. Makes an empty hidden file in `folder`, which is its caller's until the
+ * descriptor is closed. Returns -1 with errno set if it cannot. */
+int ds_draft_open(const char *folder, char **path);
 
 /* ds-database-files.c; none needs the lock. */
 char *ds_resolve_links(const char *path);
@@ -119,6 +128,8 @@ char *ds_hash_to_string(const DsHash *hash);
 #define DS_THUMBNAIL_SIDE 256
 void ds_database_recorder_init(DsRecorderInterface *iface);
 void ds_open_run_free(gpointer data);
+/* Adds a warning of the host's to the log. */
+void ds_database_warn(DsDatabase *self, const DsOpenRun *run, const char *text);
 void ds_database_close_run(DsDatabase *self, DsOpenRun *run, const char *ending);
 gboolean ds_database_add_to_capture(DsDatabase *self, DsOpenRun *run, DsRecordType type,
                                     const DsNode *record, DsSqlValue payload);

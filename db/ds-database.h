@@ -7,8 +7,6 @@
 
 G_BEGIN_DECLS
 
-#define DS_FORMAT_VERSION 1
-
 /* Every function may be called from any thread, and waits for the disk. */
 #define DS_TYPE_DATABASE (ds_database_get_type())
 G_DECLARE_FINAL_TYPE(DsDatabase, ds_database, DS, DATABASE, GObject)
@@ -25,6 +23,9 @@ DsDatabase *ds_database_open_for_append(const char *path, GError **error);
 
 const char *ds_database_get_path(DsDatabase *self);
 int ds_database_get_format_version(DsDatabase *self);
+
+/* Whether a run could begin: it is open for recording, and that has not failed. Never waits. */
+gboolean ds_database_can_record(DsDatabase *self);
 
 /* Whether it holds neither a frame nor a capture. */
 gboolean ds_database_is_empty(DsDatabase *self);

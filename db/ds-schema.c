@@ -1,13 +1,4 @@
-#include "config.h"
-
 #include "db/ds-schema.h"
-
-#include <glib/gi18n-lib.h>
-
-#include "db/ds-database.h"
-#include "model/ds-error.h"
-
-#define APPLICATION_ID 0x44726177 /* "Draw" */
 
 /* Step i leads from format i to format i + 1. A step never changes once it has been released, and a
  * new file goes through them all. docs/file-format.md explains each column. */
@@ -149,70 +140,8 @@ static const char *const steps[] = {
     /* clang-format on */
 };
 
-G_STATIC_ASSERT(G_N_ELEMENTS(steps) == DS_FORMAT_VERSION);
-
-/* Triggers, views and checks can be switched off. Generated columns, defaults and the expressions
- * of an index cannot, and a further unique index would make one row replace another. */
-static void
-refuse_expressions(DsSql *sql, const char *table)
+const char *
+ds_schema_get_step(int from)
 {
-  if (!ds_sql_run(sql,
-                  "SELECT 1 FROM pragma_table_xinfo(?1) "
-                  "WHERE hidden OR dflt_value NOT IN ('0', '1') "
-                  "UNION ALL SELECT 1 FROM pragma_index_list(?1) AS list, "
-                  "pragma_index_info(list.name) "
-                  "WHERE partial OR cid = -2 OR (\"unique\" AND origin = 'c')",
-                  SQL_TEXT(table)))
-    return;
-
-  g_autofree char *what = g_strdup_printf(
-      _("the table “%s” has been given a computed column, a default or a special index"), table);
-  ds_sql_damaged(sql, what);
-}
-
-/* Tables that users have added are never touched, so they may hold anything. */
-static void
-check_tables(DsSql *sql)
-{
-  static const char opening[] = "CREATE TABLE ";
-
-  for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {
-    for (const char *at = steps[i]; (at = strstr(at, opening));) {
-      at += strlen(opening);
-      g_autofree char *table = g_strndup(at, strcspn(at, " "));
-      refuse_expressions(sql, table);
-    }
-  }
-}
-
-int
-ds_schema_identify(DsSql *sql)
-{
-  gint64 application = ds_sql_run(sql, "PRAGMA application_id");
-  int version = (int)ds_sql_run(sql, "PRAGMA user_version");
-
-  if (application != APPLICATION_ID || version < 1)
-    ds_sql_check(sql, SQLITE_NOTADB);
-  else if (version > DS_FORMAT_VERSION && !sql->error)
-    g_set_error(&sql->error, DS_ERROR, DS_ERROR_TOO_NEW,
-                _("“%s” is from a newer version of Drawscope: its format is %d, and this version "
-                  "reads up to %d"),
-                sql->name, version, DS_FORMAT_VERSION);
-  check_tables(sql);
-  return version;
-}
-
-void
-ds_schema_upgrade(DsSql *sql, int from)
-{
-  if (from >= DS_FORMAT_VERSION || sql->error)
-    return;
-
-  g_autofree char *stamp =
-      g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
-                      APPLICATION_ID, DS_FORMAT_VERSION);
-  ds_sql_script(sql, "BEGIN IMMEDIATE");
-  for (int version = from; version < DS_FORMAT_VERSION; version++)
-    ds_sql_script(sql, steps[version]);
-  ds_sql_script(sql, stamp);
+  return from < (int)G_N_ELEMENTS(steps) ? steps[from] : NULL;
 }

@@ -1,14 +1,11 @@
 /* The tables and views of a session file, and the steps from each format to the next. */
 #pragma once
 
-#include "db/ds-sql.h"
+#include <glib.h>
 
 G_BEGIN_DECLS
 
-/* Returns the file's format, and sets an error unless it is a session that this version reads. */
-int ds_schema_identify(DsSql *sql);
-
-/* Brings a file from format `from` (0: empty) to the current one, in one transaction. */
-void ds_schema_upgrade(DsSql *sql, int from);
+/* The SQL that leads from a format (0: an empty file) to the next. NULL for the newest. */
+const char *ds_schema_get_step(int from);
 
 G_END_DECLS

@@ -2,6 +2,7 @@
 
 #include "db/ds-sql.h"
 
+#include <errno.h>
 #include <glib/gi18n-lib.h>
 
 #include "model/ds-error.h"
@@ -98,6 +99,10 @@ ds_sql_check(DsSql *sql, int result)
   case SQLITE_CONSTRAINT:
   case SQLITE_ERROR: /* the statements are fixed, so it is the schema that is wrong */
     ds_sql_damaged(sql, sqlite3_errmsg(sql->db));
+    break;
+  case SQLITE_FULL:
+    g_set_error(&sql->error, DS_ERROR, DS_ERROR_FAILED, _("Cannot write “%s”: %s"), sql->name,
+                g_strerror(ENOSPC));
     break;
   case SQLITE_CANTOPEN:
   case SQLITE_IOERR:

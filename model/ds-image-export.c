@@ -6,6 +6,8 @@
 #include <math.h>
 #include <png.h>
 
+#include "model/ds-output-file.h"
+
 typedef struct {
   guint width, height;
   guint channels; /* 1, 3 or 4 */
@@ -202,9 +204,7 @@ static gboolean
 save(GBytes *contents, GFile *file, GError **error)
 {
   g_autoptr(GBytes) bytes = contents;
-  return bytes &&
-         g_file_replace_contents(file, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL,
-                                 FALSE, G_FILE_CREATE_NONE, NULL, NULL, error);
+  return bytes && ds_output_file_save(file, bytes, error);
 }
 
 gboolean

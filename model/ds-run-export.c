@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "model/ds-json.h"
+#include "model/ds-output-file.h"
 #include "model/ds-run-export.h"
 
 #include <glib/gi18n-lib.h>
@@ -296,6 +297,20 @@ ds_run_export(DsSession *session, const DsCounterRows *rows, DsExportFormat form
   return !out.error;
 }
 
+typedef struct {
+  DsSession *session;
+  const DsCounterRows *rows;
+  DsExportFormat format;
+} Export;
+
+static gboolean
+fill_file(GOutputStream *stream, gpointer data, GError **error)
+{
+  const Export *export = data;
+
+  return ds_run_export(export->session, export->rows, export->format, stream, error);
+}
+
 gboolean
 ds_run_export_to_file(DsSession *session, guint number, DsExportFormat format, const char *path,
                       GError **error)
@@ -305,16 +320,6 @@ ds_run_export_to_file(DsSession *session, guint number, DsExportFormat format, c
   g_autoptr(DsCounterRows) rows =
       run ? ds_counter_rows_read(session, run, counters, NULL, error) : NULL;
   g_autoptr(GFile) file = g_file_new_for_path(path);
-  g_autoptr(GFileOutputStream) stream =
-      rows ? g_file_replace(file, NULL, FALSE, 0, NULL, error) : NULL;
-  if (!stream)
-    return FALSE;
-  if (ds_run_export(session, rows, format, G_OUTPUT_STREAM(stream), error))
-    return g_output_stream_close(G_OUTPUT_STREAM(stream), NULL, error);
 
-  /* A close that is cancelled does not replace the old file. */
-  g_autoptr(GCancellable) cancelled = g_cancellable_new();
-  g_cancellable_cancel(cancelled);
-  g_output_stream_close(G_OUTPUT_STREAM(stream), cancelled, NULL);
-  return FALSE;
+  return rows && ds_output_file_write(file, fill_file, &(Export){session, rows, format}, error);
 }

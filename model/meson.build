@@ -29,6 +29,7 @@ model_sources = files(
   'ds-marks.c',
   'ds-mesh.c',
   'ds-minification.c',
+  'ds-output-file.c',
   'ds-overlay.c',
   'ds-pass-graph.c',
   'ds-pipeline.c',

@@ -1,5 +1,6 @@
 #include "app/cli/ds-cli-reading.h"
 
+#include "model/ds-output-file.h"
 #include <sys/stat.h>
 
 /* A listing is built in memory before it is printed. */
@@ -241,12 +242,8 @@ gboolean
 ds_cli_save_bytes(DsCli *cli, GBytes *bytes, const char *path, GError **error)
 {
   g_autoptr(GFile) file = g_file_new_for_path(path);
-  gsize size;
-  const char *data = g_bytes_get_data(bytes, &size);
 
-  return ds_cli_check_output(cli, path, error) &&
-         g_file_replace_contents(file, size ? data : "", size, NULL, FALSE, G_FILE_CREATE_NONE,
-                                 NULL, NULL, error);
+  return ds_cli_check_output(cli, path, error) && ds_output_file_save(file, bytes, error);
 }
 
 void

@@ -27,6 +27,15 @@ is_wanted(Keeper *self, const char *capture, guint event)
          ds_notes_has_bookmark(notes, capture, event);
 }
 
+static void
+on_saved(GObject *review, GAsyncResult *result, gpointer data)
+{
+  g_autoptr(GError) error = NULL;
+
+  if (!ds_review_add_finish(DS_REVIEW(review), result, &error))
+    g_signal_emit_by_name(review, "bookmark-failed", error);
+}
+
 /* Where the two differ, either the selection is changed, or it is taken to be the user's wish. */
 static void
 reconcile(Keeper *self, gboolean from_selection)
@@ -50,7 +59,7 @@ reconcile(Keeper *self, gboolean from_selection)
     g_hash_table_insert(self->toggled, make_key(uuid, event), present ? self : NULL);
     ds_review_add_async(
         self->review,
-        ds_note_compose_bookmark(ds_review_get_notes(self->review), uuid, event, present), NULL,
+        ds_note_compose_bookmark(ds_review_get_notes(self->review), uuid, event, present), on_saved,
         NULL);
   }
   self->applying = FALSE;

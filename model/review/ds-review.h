@@ -11,6 +11,7 @@ G_BEGIN_DECLS
  * Signals:
  *   "changed"              the notes, the current thread or the region; or a place was reached
  *   "pointed"              what ds_review_new_anchor() and ds_review_get_subject() give may differ
+ *   "bookmark-failed" (GError *)   a change to one is shown, but could not be saved
  *   "look" (DsAnchor *)    panels add how they look to a new anchor
  *   "travel" (DsAnchor *, guint capture)   the window is to show that capture, if it is not 0,
  *                          and then call ds_review_arrive() */

@@ -1,6 +1,6 @@
 # Tests that drive the window run alone: a starved X server can reorder what they see.
-foreach name : ['controls', 'editing', 'layout', 'profiling', 'recording', 'review', 'sessions']
-  test('workbench-' + name, test_python,
+foreach name : ['controls', 'editing', 'full_disk', 'layout', 'profiling', 'recording', 'review', 'sessions']
+  test('workbench-' + name.replace('_', '-'), test_python,
     args: [files('test_' + name + '.py'), '-v'],
     env: test_env,
     is_parallel: false,

@@ -161,6 +161,19 @@ test_every_topology_becomes_a_plain_list(Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_a_mesh_past_the_limit_is_refused(Fixture *fixture, gconstpointer data)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(DsValue) state =
+      parse_tree("'vertex_input':{'topology':'GL_POINTS','draws':[{'count':16000001}],"
+                 "'attributes':[{'name':'p','value':[0,0]}]}");
+  g_autoptr(DsGeometry) geometry = ds_geometry_new(NULL, state, NULL);
+
+  g_assert_null(ds_mesh_new(geometry, 0, 0, &error));
+  assert_says(&error, "16000000 vertices");
+}
+
+static void
 test_positions_are_worked_out_or_given_up(Fixture *fixture, gconstpointer data)
 {
   static const char *const cases[][2] = {
@@ -225,6 +238,8 @@ main(int argc, char **argv)
                    test_interleaved_attributes_make_one_typed_range);
   fixture_add_test("/geometry/every-topology-becomes-a-plain-list",
                    test_every_topology_becomes_a_plain_list);
+  fixture_add_test("/geometry/a-mesh-past-the-limit-is-refused",
+                   test_a_mesh_past_the_limit_is_refused);
   fixture_add_test("/geometry/positions-are-worked-out-or-given-up",
                    test_positions_are_worked_out_or_given_up);
   return g_test_run();

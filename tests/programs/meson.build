@@ -12,6 +12,7 @@ test_programs = [
     'cases/hardware.c',
     'cases/hud.c',
     'cases/legacy.c',
+    'cases/limits.c',
     'cases/profile.c',
     'cases/public-api.c',
     'cases/scripted.c',

@@ -183,6 +183,14 @@ class Workbench:
     def panel(self, title):
         return self.find(title, "group")
 
+    def write_note(self, text):
+        """Types a note in the Notes panel and presses its button, without waiting for the disk."""
+        panel = self.panel("Notes")
+        self.find("Text of the Note", within=panel).text = text
+        button = self.find("Add Note", "button", panel)
+        self.wait(lambda: button.has("sensitive"), "the button")
+        button.activate()
+
     def _is_busy(self):
         """The X server counts too, since the workbench sleeps while it waits for that."""
         try:
