@@ -1,20 +1,20 @@
-/* A pack is a run of tiles, each a 16-bit size and then one of: a single pixel, for a tile of one
- * colour; or a zstd frame of the tile's byte planes, each row less the row above. */
+/* docs/file-format.md describes a pack. */
 #include "model/codec/ds-tile.h"
 
-#include "model/codec/ds-kernels.h"
+#include "model/codec/kernels/ds-kernels.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <zstd.h>
 
 #define SOLID_FLAG 0x8000U
 
+/* No plane's code is an eighth larger than the plane. */
+#define MAX_CODE_SIZE (DS_TILE_MAX_SIZE + DS_TILE_MAX_SIZE / 8)
+
 struct DsTileCodec {
-  ZSTD_CCtx *compressor;
-  ZSTD_DCtx *expander;
-  uint8_t planes[DS_TILE_MAX_SIZE];
-  uint8_t packed[ZSTD_COMPRESSBOUND(DS_TILE_MAX_SIZE)];
+  DsWorkTile tile;
+  const DsKernels *kernels;
+  uint8_t code[MAX_CODE_SIZE + DS_PLANE_CODE_ROOM];
 };
 
 uint32_t
@@ -37,18 +37,25 @@ ds_tile_rect(uint32_t image_width, uint32_t image_height, uint32_t index, DsTile
 }
 
 DsTileCodec *
+ds_tile_codec_new_with(const DsKernels *kernels)
+{
+  void *memory;
+  if (posix_memalign(&memory, _Alignof(DsTileCodec), sizeof(DsTileCodec)) != 0)
+    return NULL;
+  DsTileCodec *codec = memset(memory, 0, sizeof *codec);
+  codec->kernels = kernels;
+  return codec;
+}
+
+DsTileCodec *
 ds_tile_codec_new(void)
 {
-  return calloc(1, sizeof(DsTileCodec));
+  return ds_tile_codec_new_with(ds_kernels());
 }
 
 void
 ds_tile_codec_free(DsTileCodec *codec)
 {
-  if (!codec)
-    return;
-  ZSTD_freeCCtx(codec->compressor);
-  ZSTD_freeDCtx(codec->expander);
   free(codec);
 }
 
@@ -72,40 +79,46 @@ put_tile(DsBuffer *pack, const uint8_t *data, size_t size, unsigned flags)
   ds_buffer_append(pack, data, size);
 }
 
-/* Filtered pixels are mostly noise, in which short matches take time and save nothing. */
-static ZSTD_CCtx *
-new_compressor(void)
+static void
+shape_tile(DsWorkTile *tile, const DsTileRect *rect, size_t pixel_size, size_t channel_size)
 {
-  ZSTD_CCtx *compressor = ZSTD_createCCtx();
-  if (compressor) {
-    ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, 1);
-    ZSTD_CCtx_setParameter(compressor, ZSTD_c_minMatch, 7);
+  tile->rows = rect->height + rect->height % 2;
+  tile->pixel_size = pixel_size;
+  tile->channel_size = channel_size;
+}
+
+/* What is added repeats the edge, and so is predicted exactly. */
+static void
+fill_tile(DsWorkTile *tile, const uint8_t *pixels, size_t stride, const DsTileRect *rect)
+{
+  const size_t size = tile->pixel_size, width = rect->width * size;
+  uint8_t margin[DS_PIXEL_MAX_SIZE] = {0};
+
+  memcpy(margin + sizeof margin - size, pixels, size);
+  for (size_t y = 0; y < tile->rows; y++) {
+    uint8_t *row = ds_work_tile_row(tile, y);
+    memcpy(row - sizeof margin, margin, sizeof margin);
+    memcpy(row, pixels + (y < rect->height ? y : y - 1) * stride, width);
+    for (size_t at = width; at < DS_TILE_SIDE * size; at++)
+      row[at] = row[at - size];
   }
-  return compressor;
 }
 
 void
 ds_tile_encode(DsTileCodec *codec, DsBuffer *pack, const uint8_t *pixels, size_t stride,
-               const DsTileRect *rect, size_t pixel_size)
+               const DsTileRect *rect, size_t pixel_size, size_t channel_size)
 {
-  const size_t width = rect->width, height = rect->height;
-
   if (is_solid(pixels, stride, rect, pixel_size)) {
     put_tile(pack, pixels, pixel_size, SOLID_FLAG);
     return;
   }
 
-  ds_kernels()->filter(codec->planes, pixels, stride, rect, pixel_size);
-  if (!codec->compressor && !(codec->compressor = new_compressor())) {
-    pack->failed = true;
-    return;
-  }
-  size_t size = ZSTD_compress2(codec->compressor, codec->packed, sizeof codec->packed,
-                               codec->planes, width * height * pixel_size);
-  if (ZSTD_isError(size))
-    pack->failed = true;
-  else
-    put_tile(pack, codec->packed, size, 0);
+  shape_tile(&codec->tile, rect, pixel_size, channel_size);
+  fill_tile(&codec->tile, pixels, stride, rect);
+  codec->code[0] = (uint8_t)channel_size;
+  memcpy(codec->code + 1, pixels, pixel_size);
+  const uint8_t *end = codec->kernels->encode(&codec->tile, codec->code + 1 + pixel_size);
+  put_tile(pack, codec->code, (size_t)(end - codec->code), 0);
 }
 
 static const uint8_t *
@@ -145,13 +158,15 @@ ds_tile_decode(DsTileCodec *codec, const uint8_t *pack, size_t pack_size, unsign
     return true;
   }
 
-  size_t size = width * height * pixel_size;
-  if (!codec->expander)
-    codec->expander = ZSTD_createDCtx();
-  if (!codec->expander ||
-      ZSTD_decompressDCtx(codec->expander, codec->planes, size, data, head) != size)
+  if (head <= pixel_size || head > MAX_CODE_SIZE ||
+      (data[0] != 1 && data[0] != 2 && data[0] != 4) || pixel_size % data[0])
     return false;
-
-  ds_kernels()->unfilter(codec->planes, pixels, stride, rect, pixel_size);
+  shape_tile(&codec->tile, rect, pixel_size, data[0]);
+  memcpy(codec->code, data, head);
+  if (!codec->kernels->decode(&codec->tile, codec->code + 1, codec->code + 1 + pixel_size,
+                              codec->code + head))
+    return false;
+  for (size_t y = 0; y < height; y++)
+    memcpy(pixels + y * stride, ds_work_tile_row(&codec->tile, y), width * pixel_size);
   return true;
 }

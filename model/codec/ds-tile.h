@@ -23,9 +23,10 @@ typedef struct DsTileCodec DsTileCodec;
 DsTileCodec *ds_tile_codec_new(void);
 void ds_tile_codec_free(DsTileCodec *codec);
 
-/* Appends a tile to `pack`. `pixels` is its top left pixel, and `stride` the bytes between rows. */
+/* Appends a tile to `pack`. `pixels` is its top left pixel, and `stride` the bytes between rows.
+ * `channel_size` is 1, 2 or 4, and divides `pixel_size`. */
 void ds_tile_encode(DsTileCodec *codec, DsBuffer *pack, const uint8_t *pixels, size_t stride,
-                    const DsTileRect *rect, size_t pixel_size);
+                    const DsTileRect *rect, size_t pixel_size, size_t channel_size);
 
 /* Expands the tile at position `slot` of a pack. False if the pack is damaged. */
 bool ds_tile_decode(DsTileCodec *codec, const uint8_t *pack, size_t pack_size, unsigned slot,

@@ -153,7 +153,7 @@ put_tiles(DsBuffer *stream, guint event, guint8 shade)
 
   memset(pixels, shade, sizeof pixels);
   for (guint i = 0; ds_tile_rect(WIDTH, HEIGHT, i, &rect); i++)
-    ds_tile_encode(codec, &pack, pixels[0], sizeof pixels[0], &rect, 4);
+    ds_tile_encode(codec, &pack, pixels[0], sizeof pixels[0], &rect, 4, 1);
   ds_tile_codec_free(codec);
   size_t size = pack.length;
   DsHash hash = put_buffer(stream, &pack);

@@ -62,7 +62,9 @@ read_tiles(const uint8_t *data, size_t size)
 
   for (size_t i = 0; i < tile_size; i++)
     pixels[i] = data[3 + i % (size - 3)];
-  ds_tile_encode(codec, &pack, pixels, stride, &rect, pixel_size);
+  size_t channel_size = 1 << data[0] / DS_TILE_SIDE % 3;
+  ds_tile_encode(codec, &pack, pixels, stride, &rect, pixel_size,
+                 pixel_size % channel_size ? 1 : channel_size);
   g_assert_true(
       ds_tile_decode(codec, pack.data, pack.length, 0, decoded, stride, &rect, pixel_size));
   g_assert_cmpmem(decoded, tile_size, pixels, tile_size);

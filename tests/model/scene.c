@@ -169,7 +169,7 @@ put_tiles(guint serial, guint tiles, gboolean after)
   for (guint32 tile = 0; ds_tile_rect(SCENE_WIDTH, SCENE_HEIGHT, tile, &rect); tile++) {
     if (tiles & 1U << tile) {
       ds_tile_encode(codec, &pack, (guint8 *)&scene.pixels[serial][rect.y][rect.x], SCENE_WIDTH * 4,
-                     &rect, 4);
+                     &rect, 4, 1);
       numbers[count++] = tile;
     }
   }

@@ -88,7 +88,7 @@ put_large_tile(DsTileCodec *codec, DsBuffer *stream, guint event, guint32 tile,
   for (guint y = 0; y < DS_TILE_SIDE; y++)
     for (guint x = 0; x < DS_TILE_SIDE; x++)
       pixels[y][x] = large_pixel(event, rect->x + x, rect->y + y);
-  ds_tile_encode(codec, &pack, (guint8 *)pixels, sizeof pixels[0], rect, 4);
+  ds_tile_encode(codec, &pack, (guint8 *)pixels, sizeof pixels[0], rect, 4, 1);
   DsHash hash = put_blob(stream, pack.data, pack.length);
   size_t record = record_begin(stream, DS_RECORD_TILES);
   ds_tree_int(stream, "plane", 1);

@@ -191,9 +191,31 @@ postpone_sources(const Event *event)
   ds_buffer_append(&events.postponed, event->snapshot.sources.data, event->snapshot.sources.length);
 }
 
-/* Colour and depth cannot change if no sample passed, but stencil can. */
+static bool
+is_stored(const DsOutput *output)
+{
+  return ds_starts_with(output->name, "image");
+}
+
+/* Whether the count of changed pixels is one of places in a framebuffer. */
+static bool
+are_aligned(const DsOutputs *outputs)
+{
+  const DsView *first = &outputs->items[0].view;
+  for (size_t i = 0; i < outputs->count; i++) {
+    const DsView *view = &outputs->items[i].view;
+    if (is_stored(&outputs->items[i]) || view->layers != 1 ||
+        ds_image_level(view->image, view->level)->height !=
+            ds_image_level(first->image, first->level)->height)
+      return false;
+  }
+  return true;
+}
+
+/* Colour and depth change at no more pixels than samples passed, which is -1 if not known. Stencil,
+ * the last of the attachments, also changes where they fail. */
 static void
-record_outputs(Event *event, bool nothing_passed)
+record_outputs(Event *event, int64_t passed)
 {
   DsOutputs *outputs = &event->snapshot.outputs;
   int layers = 0;
@@ -204,15 +226,16 @@ record_outputs(Event *event, bool nothing_passed)
 
   bool any_read = false, any_failed = false;
   for (int layer = 0; layer < layers; layer++) {
-    ds_changes_next_layer();
+    ds_dirty_next_layer();
     for (DsOutput *output = outputs->items; output < outputs->items + outputs->count; output++) {
       const DsView *view = &output->view;
-      bool stored = ds_starts_with(output->name, "image");
-      if (!output->written || layer >= view->layers ||
-          (nothing_passed && !stored && view->aspect != DS_ASPECT_STENCIL))
+      bool stored = is_stored(output), bounded = !stored && view->aspect != DS_ASPECT_STENCIL;
+      if (!output->written || layer >= view->layers || (bounded && passed == 0))
         continue;
+      event->changes.most = bounded && passed > 0 && are_aligned(outputs) ? (uint64_t)passed : 0;
+
       if (stored || event->snapshot.role == DS_ROLE_MIPMAP)
-        ds_changes_next_layer();
+        ds_dirty_next_layer();
       int64_t changed =
           ds_view_record_after(view, view->layer + layer, event->number,
                                stored ? DS_WHOLE_IMAGE : event->snapshot.region, &event->changes);
@@ -458,7 +481,7 @@ static void
 read_results(Event *event, const DsCall *call)
 {
   DsSnapshot *snapshot = &event->snapshot;
-  bool nothing_passed = ds_queries_end(&snapshot->fields);
+  int64_t passed = ds_queries_end(&snapshot->fields);
   if (snapshot->has_stores && HAS(IMAGES) && !event->fragile)
     GL.MemoryBarrier(GL_ALL_BARRIER_BITS);
   ds_state_write_after(snapshot, call);
@@ -471,7 +494,7 @@ read_results(Event *event, const DsCall *call)
        event->context->tally.uploads != events.tally_before.uploads))
     ds_images_mark_stale();
   if (event->images == EXACT)
-    record_outputs(event, nothing_passed);
+    record_outputs(event, passed);
   if (snapshot->role == DS_ROLE_END_LIST)
     event->measured = false;
 }

@@ -124,10 +124,10 @@ ds_store_record(DsRecordType type, const DsBuffer *payload)
 }
 
 void
-ds_store_tiles(const DsTileBatch *batch, const DsBuffer *pixels)
+ds_store_tiles(const DsTileBatch *batch, const uint8_t *plane)
 {
   if (may_send())
-    check(!pixels->failed && ds_outbox_send_tiles(batch, pixels->data, pixels->length));
+    check(ds_outbox_send_tiles(batch, plane));
 }
 
 DsHash

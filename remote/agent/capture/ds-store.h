@@ -25,7 +25,7 @@ void ds_store_notice(const char *format, ...) DS_PRINTF(1);
 void ds_store_write_notices(DsBuffer *out);
 
 void ds_store_record(DsRecordType type, const DsBuffer *payload);
-void ds_store_tiles(const DsTileBatch *batch, const DsBuffer *pixels);
+void ds_store_tiles(const DsTileBatch *batch, const uint8_t *plane);
 DsHash ds_store_blob(const void *data, size_t size);
 
 /* A group or list that becomes a link to a blob when it ends, so that equal ones are stored once.

@@ -1,6 +1,5 @@
 #include "remote/agent/images/ds-plane.h"
 
-#include "model/codec/ds-kernels.h"
 #include "remote/agent/capture/ds-store.h"
 #include "remote/agent/images/ds-readback.h"
 
@@ -8,6 +7,7 @@
 #include <string.h>
 
 #define MAX_COPY_BYTES ((size_t)512 << 20)
+#define BAND_BYTES ((size_t)384 << 10)
 #define MAX_PIXELS_SAMPLED_PER_EVENT (256 * 256)
 
 typedef struct {
@@ -15,23 +15,14 @@ typedef struct {
   unsigned id; /* 0 until it is declared */
   const char *missing;
   bool recorded; /* the host's newest tiles are its contents */
+  bool by_bands; /* it costs no more to read in parts than at once */
   DsBuffer copy; /* those contents, in GL's row order; empty unless it is being written */
 } Plane;
-
-/* Which pixels of one row of a tile are already counted; none, unless `stamp` is the current one.
- */
-typedef struct {
-  uint32_t stamp, bits;
-} Counted;
 
 static struct Planes {
   unsigned last_id;
   size_t copy_bytes;
-  DsBuffer pixels, tiles;
-  DsTileBatch batch;
-  DsBuffer mask; /* Counted, row by row */
-  size_t mask_columns;
-  uint32_t stamp;
+  DsBuffer pixels;
 } planes;
 
 static void
@@ -58,9 +49,9 @@ void
 ds_planes_clear(void)
 {
   ds_buffer_clear(&planes.pixels);
-  ds_buffer_clear(&planes.tiles);
-  ds_buffer_clear(&planes.mask);
   planes = (struct Planes){0};
+  ds_dirty_clear();
+
   ds_readback_clear();
 }
 
@@ -162,125 +153,6 @@ declare(const DsView *view, Plane *plane, unsigned event, const DsReadback *resu
   ds_buffer_clear(&record);
 }
 
-static void
-send_batch(void)
-{
-  if (planes.batch.count)
-    ds_store_tiles(&planes.batch, &planes.tiles);
-  planes.batch.count = 0;
-  ds_buffer_reset(&planes.tiles);
-}
-
-/* `pixels` is the whole plane in GL's row order, which tiles turn the right way up. */
-static void
-add_tile(uint32_t index, const uint8_t *pixels)
-{
-  DsTileBatch *batch = &planes.batch;
-  DsTileRect tile;
-  ds_tile_rect(batch->width, batch->height, index, &tile);
-
-  size_t row_size = tile.width * batch->pixel_size;
-  uint8_t *out = ds_buffer_grow(&planes.tiles, row_size * tile.height);
-  for (size_t y = 0; out && y < tile.height; y++)
-    memcpy(out + y * row_size,
-           pixels + ((batch->height - 1 - tile.y - y) * batch->width + tile.x) * batch->pixel_size,
-           row_size);
-  batch->tiles[batch->count++] = index;
-  if (batch->count == DS_TILES_PER_PACK)
-    send_batch();
-}
-
-void
-ds_changes_next_layer(void)
-{
-  planes.stamp++;
-}
-
-/* Makes the mask at least this large, keeping its marks. */
-static bool
-prepare_mask(int width, int height)
-{
-  size_t old_width = planes.mask_columns * sizeof(Counted),
-         rows = old_width ? planes.mask.length / old_width : 0;
-  size_t new_width = DS_MAX(old_width, ds_tile_span((uint32_t)width) * sizeof(Counted));
-  DsBuffer larger = {0};
-  if (new_width == old_width && (size_t)height <= rows)
-    return true;
-  if (!ds_buffer_grow(&larger, new_width * DS_MAX(rows, (size_t)height)))
-    return false;
-
-  memset(larger.data, 0, larger.length);
-  for (size_t y = 0; y < rows; y++)
-    memcpy(larger.data + y * new_width, planes.mask.data + y * old_width, old_width);
-  ds_buffer_clear(&planes.mask);
-  planes.mask = larger;
-  planes.mask_columns = new_width / sizeof(Counted);
-  return true;
-}
-
-static void
-extend(DsChanges *changes, int left, int top, int right, int bottom)
-{
-  bool first = changes->right == 0;
-  changes->left = first ? left : DS_MIN(changes->left, left);
-  changes->top = first ? top : DS_MIN(changes->top, top);
-  changes->right = DS_MAX(changes->right, right);
-  changes->bottom = DS_MAX(changes->bottom, bottom);
-}
-
-/* Counts the changed pixels, a bit for each, of the part of GL's row `y` in a column of tiles. */
-static int
-count_run(uint32_t bits, int column, int y, DsChanges *changes)
-{
-  Counted *counted = (Counted *)planes.mask.data + (size_t)y * planes.mask_columns + column;
-  uint32_t before = counted->stamp == planes.stamp ? counted->bits : 0;
-  int left = column * DS_TILE_SIDE, top = (int)planes.batch.height - 1 - y;
-
-  extend(changes, left + __builtin_ctz(bits), top, left + 32 - __builtin_clz(bits), top + 1);
-  *counted = (Counted){planes.stamp, before | bits};
-  changes->count += (uint64_t)__builtin_popcount(bits & ~before);
-  return __builtin_popcount(bits);
-}
-
-/* Brings the plane's copy up to date with the pixels just read, and sends the tiles that differ. */
-static int64_t
-merge(Plane *plane, DsRect region, DsChanges *changes)
-{
-  const DsTileBatch *batch = &planes.batch;
-  const size_t size = batch->pixel_size, row_size = (size_t)region.width * size;
-  const int height = (int)batch->height, right = region.x + region.width;
-  const uint32_t columns = ds_tile_span(batch->width);
-  const DsKernels *kernels = ds_kernels();
-  int64_t changed = 0;
-
-  for (int tile_row = (height - region.y - region.height) / DS_TILE_SIDE;
-       tile_row * DS_TILE_SIDE < height - region.y; tile_row++) {
-    bool dirty[DS_IMAGE_MAX_SIDE / DS_TILE_SIDE] = {0};
-    int end = DS_MIN(height - tile_row * DS_TILE_SIDE, region.y + region.height);
-
-    for (int y = DS_MAX(height - (tile_row + 1) * DS_TILE_SIDE, region.y); y < end; y++) {
-      uint8_t *old = plane->copy.data + ((size_t)y * batch->width + (size_t)region.x) * size;
-      const uint8_t *new = planes.pixels.data + (size_t)(y - region.y) * row_size;
-      if (memcmp(old, new, row_size) == 0)
-        continue;
-      for (int x = region.x, count; x < right; x += count) {
-        size_t at = (size_t)(x - region.x) * size;
-        count = DS_MIN(DS_TILE_SIDE - x % DS_TILE_SIDE, right - x);
-        uint32_t bits = kernels->compare(old + at, new + at, (size_t)count, size);
-        if (!bits)
-          continue;
-        dirty[x / DS_TILE_SIDE] = true;
-        changed += changes ? count_run(bits << x % DS_TILE_SIDE, x / DS_TILE_SIDE, y, changes) : 0;
-        memcpy(old + at, new + at, (size_t)count * size);
-      }
-    }
-    for (uint32_t column = 0; column < columns; column++)
-      if (dirty[column])
-        add_tile((uint32_t)tile_row * columns + column, plane->copy.data);
-  }
-  return changed;
-}
-
 typedef struct {
   unsigned event;
   bool after, watched;
@@ -290,22 +162,45 @@ typedef struct {
 
 /* For a plane that has no copy to compare with. `known` says that the host has its pixels. */
 static void
-take_whole(Plane *plane, bool known, const Refresh *how)
+take_whole(Plane *plane, DsTileBatch *batch, bool known, const Refresh *how)
 {
-  const DsTileBatch *batch = &planes.batch;
-  uint32_t count =
-      !known || how->after ? ds_tile_span(batch->width) * ds_tile_span(batch->height) : 0;
-  for (uint32_t i = 0; i < count; i++)
-    add_tile(i, planes.pixels.data);
-
-  if (how->changes) { /* storage that the event itself defined */
-    how->changes->count += (uint64_t)batch->width * batch->height;
-    extend(how->changes, 0, 0, (int)batch->width, (int)batch->height);
-  }
+  if (!known || how->after)
+    ds_dirty_take_all(batch, planes.pixels.data, how->changes);
   if (how->watched && (!how->after || planes.copy_bytes < MAX_COPY_BYTES / 8)) {
     ds_buffer_append(&plane->copy, planes.pixels.data, planes.pixels.length);
     planes.copy_bytes += plane->copy.length;
   }
+}
+
+/* Takes from the top of `rest` as many rows of tiles as stay in the processor's cache. */
+static DsRect
+take_band(DsRect *rest, const DsTileBatch *batch)
+{
+  size_t tile_row_size = (size_t)rest->width * batch->pixel_size * DS_TILE_SIDE;
+  int above = (int)batch->height - rest->y - rest->height;
+  int rows = (int)DS_MAX(BAND_BYTES / tile_row_size, 1) * DS_TILE_SIDE - above % DS_TILE_SIDE;
+
+  rows = DS_MIN(rows, rest->height);
+  rest->height -= rows;
+  return (DsRect){rest->x, rest->y + rest->height, rest->width, rows};
+}
+
+/* Reads and compares a region of a plane that has a copy. False if the driver would not have it. */
+static bool
+merge_by_bands(const DsImage *image, Plane *plane, DsTileBatch *batch, DsRect rest,
+               DsChanges *changes, int64_t *changed)
+{
+  bool read = true;
+
+  *changed = 0;
+  while (read && (rest = ds_dirty_narrow(changes, rest, (int)batch->height)).height) {
+    DsRect band = take_band(&rest, batch);
+    read = !ds_readback(image, &plane->key, band, true, &planes.pixels).missing;
+    if (read)
+      *changed += ds_dirty_merge(batch, plane->copy.data, planes.pixels.data, band, changes);
+  }
+  ds_dirty_send(batch, plane->copy.data);
+  return read;
 }
 
 static int64_t
@@ -328,33 +223,36 @@ refresh(const DsView *view, int layer, int sample, Refresh how)
   if (!region.width && whole.width)
     return 0;
 
-  DsReadback result = ds_readback(image, &plane->key, region, how.watched, &planes.pixels);
-  if (!plane->id || result.missing != plane->missing) {
-    declare(view, plane, how.event, &result);
-    drop_copy(plane);
-    known = false;
+  const DsPixelFormat *format = &level->format.aspects[view->aspect];
+  int64_t changed = (int64_t)whole.width * whole.height;
+  DsTileBatch batch = {.plane = plane->id,
+                       .event = how.event,
+                       .after = how.after,
+                       .width = (uint32_t)whole.width,
+                       .height = (uint32_t)whole.height,
+                       .pixel_size = ds_pixel_format_size(format),
+                       .channel_size = ds_scalar_size(format->scalar)};
+  if (!plane->by_bands || !plane->copy.length ||
+      !merge_by_bands(image, plane, &batch, region, how.changes, &changed)) {
+    DsReadback result = ds_readback(image, &plane->key, region, how.watched, &planes.pixels);
+    if (!plane->id || result.missing != plane->missing) {
+      declare(view, plane, how.event, &result);
+      drop_copy(plane);
+      known = false;
+    }
+    batch.plane = plane->id;
+    plane->by_bands = result.direct && ds_thread.context->timing.is_software;
+    if (plane->copy.length) {
+      changed = ds_dirty_merge(&batch, plane->copy.data, planes.pixels.data, region, how.changes);
+      ds_dirty_send(&batch, plane->copy.data);
+    } else if (!result.missing) {
+      take_whole(plane, &batch, known, &how);
+    }
   }
   plane->recorded = true;
-  if (result.missing)
-    return -1;
-
-  int64_t changed = (int64_t)whole.width * whole.height;
-  planes.batch =
-      (DsTileBatch){.plane = plane->id,
-                    .event = how.event,
-                    .after = how.after,
-                    .width = (uint32_t)whole.width,
-                    .height = (uint32_t)whole.height,
-                    .pixel_size = ds_pixel_format_size(&level->format.aspects[view->aspect])};
-  if (plane->copy.length)
-    changed = merge(plane, region,
-                    how.changes && prepare_mask(whole.width, whole.height) ? how.changes : NULL);
-  else
-    take_whole(plane, known, &how);
-  send_batch();
   if (how.after && planes.copy_bytes > MAX_COPY_BYTES)
     drop_copy(plane);
-  return changed;
+  return plane->missing ? -1 : changed;
 }
 
 bool
@@ -391,7 +289,7 @@ ds_view_verify(const DsView *view, unsigned event)
   if (!plane || !plane->recorded || !plane->copy.length)
     return 0;
   plane->recorded = false;
-  ds_changes_next_layer();
+  ds_dirty_next_layer();
   refresh(view, view->layer, -1, (Refresh){.event = event, .watched = true, .changes = &changes});
   return changes.count;
 }

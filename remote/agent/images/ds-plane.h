@@ -1,7 +1,7 @@
 /* The history of each plane of an image: reads it, and sends the tiles that have changed. */
 #pragma once
 
-#include "remote/agent/images/ds-image.h"
+#include "remote/agent/images/ds-dirty.h"
 
 /* Some layers of one level and aspect of an image. */
 typedef struct {
@@ -10,12 +10,6 @@ typedef struct {
   int level, layer, layers;
 } DsView;
 
-/* The pixels that one event changed, in any of its outputs. */
-typedef struct {
-  uint64_t count;
-  int left, top, right, bottom; /* from the top left; the last two are exclusive */
-} DsChanges;
-
 /* Records a view, or a whole texture, as an event finds it, unless that is already done. A view
  * that is `watched` is about to be written, so a copy is kept to compare with. */
 void ds_view_record_before(const DsView *view, unsigned event, bool watched);
@@ -23,9 +17,6 @@ void ds_image_record_before(DsImage *image, unsigned event);
 
 /* Reads a view that should be up to date once more, and returns how many pixels were not. */
 uint64_t ds_view_verify(const DsView *view, unsigned event);
-
-/* Starts on another layer of an event's outputs: a pixel counts once in `DsChanges` for each. */
-void ds_changes_next_layer(void);
 
 /* Records what an event did within `region` of one of the view's layers. Returns how many of its
  * pixels changed, or -1 if it could not be read. */

@@ -33,6 +33,7 @@ typedef struct {
   size_t count;
   uint8_t *pixels;
   const char *note;
+  bool direct;
 } Read;
 
 static DsBuffer scratch;
@@ -96,7 +97,7 @@ read_packed_stencil(const Read *read)
 
 /* From the framebuffer bound for reading. GLES gives colour only as RGBA, in one type per kind. */
 static bool
-read_pixels(const Read *read)
+read_converted(const Read *read)
 {
   const DsPixelFormat *pixel = read->pixel;
   DsScalar scalar = pixel->scalar;
@@ -132,6 +133,34 @@ read_pixels(const Read *read)
   else if (!direct)
     ds_format_convert(pixel, read->pixels, scalar, channels, into, read->count);
   return true;
+}
+
+/* Drivers widen these floats one at a time, though each is a half that lacks its last bits. */
+static bool
+read_small_floats(const Read *read)
+{
+  if (GL.es || read->format->internal != GL_R11F_G11F_B10F || read->pixel->bits[0] != 11)
+    return false;
+  uint32_t *packed = (uint32_t *)read->pixels + read->count;
+  ds_guard_plain_reads();
+  ds_guard_failed();
+  GL.ReadPixels(read->rect.x, read->rect.y, read->rect.width, read->rect.height, GL_RGB,
+                GL_UNSIGNED_INT_10F_11F_11F_REV, packed);
+  if (ds_guard_failed())
+    return false;
+  for (size_t i = 0; i < read->count; i++) {
+    uint64_t bits = packed[i];
+    bits = (bits & 0x7ff) << 4 | (bits >> 11 & 0x7ff) << 20 | bits >> 22 << 37 | 0x3c00ULL << 48;
+    memcpy(read->pixels + i * sizeof bits, &bits, sizeof bits);
+  }
+  return true;
+}
+
+static bool
+read_pixels(Read *read)
+{
+  read->direct = read_small_floats(read) || read_converted(read);
+  return read->direct;
 }
 
 /* GLES has no way to stop glReadPixels from clamping signed normalised values at 0. */
@@ -210,7 +239,7 @@ detach(const Attached *attached)
 }
 
 static bool
-read_attached(const Read *read)
+read_attached(Read *read)
 {
   if (!HAS(FRAMEBUFFERS) || !can_read_pixels(read) || !read->image->name)
     return false;
@@ -421,31 +450,40 @@ spread_red(const Read *read)
       memcpy(pixel + channel * size, pixel, size);
 }
 
+static bool
+get_level(const Read *read, void *into)
+{
+  const DsImage *image = read->image;
+  GLuint previous = ds_bind_texture(image->target, image->name);
+  ds_guard_plain_reads();
+  ds_guard_failed();
+  GL.GetTexImage(image->target == GL_TEXTURE_CUBE_MAP
+                     ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)read->key.layer
+                     : image->target,
+                 read->key.level, transfer_format(read, read->pixel->channels),
+                 types[read->pixel->scalar], into);
+  bool failed = ds_guard_failed();
+  ds_bind_texture(image->target, previous);
+  return !failed;
+}
+
+/* For a part of what glGetTexImage gives, which is `layers` layers. */
 static const char *
-get_texture_image(const Read *read)
+get_part_of_level(const Read *read, int layers)
 {
   const DsImage *image = read->image;
   const DsImageLevel *level = ds_image_level(image, read->key.level);
-  bool cube = image->target == GL_TEXTURE_CUBE_MAP;
   size_t size = ds_pixel_format_size(read->pixel);
   uint64_t layer_size = (uint64_t)level->width * (uint64_t)level->height * size;
-  uint64_t total = layer_size * (uint64_t)(cube ? 1 : level->layers);
+  uint64_t total = layer_size * (uint64_t)layers;
 
-  if (cube || whole_level.serial != image->serial || whole_level.aspect != read->key.aspect ||
-      whole_level.level != read->key.level) {
+  if (layers == 1 || whole_level.serial != image->serial ||
+      whole_level.aspect != read->key.aspect || whole_level.level != read->key.level) {
     ds_readback_forget();
     ds_buffer_reset(&whole_level.pixels);
     if (total > MAX_LEVEL_BYTES || !ds_buffer_grow(&whole_level.pixels, (size_t)total))
       return N_("It is too large to read at once.");
-    GLuint previous = ds_bind_texture(image->target, image->name);
-    ds_guard_plain_reads();
-    ds_guard_failed();
-    GL.GetTexImage(cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)read->key.layer : image->target,
-                   read->key.level, transfer_format(read, read->pixel->channels),
-                   types[read->pixel->scalar], whole_level.pixels.data);
-    bool failed = ds_guard_failed();
-    ds_bind_texture(image->target, previous);
-    if (failed)
+    if (!get_level(read, whole_level.pixels.data))
       return REFUSED;
     whole_level.serial = image->serial;
     whole_level.aspect = read->key.aspect;
@@ -453,16 +491,29 @@ get_texture_image(const Read *read)
   }
 
   const uint8_t *layer =
-      whole_level.pixels.data + (cube ? 0 : (size_t)read->key.layer * layer_size);
+      whole_level.pixels.data + (layers == 1 ? 0 : (size_t)read->key.layer * layer_size);
   size_t row_size = (size_t)read->rect.width * size;
   for (size_t y = 0; y < (size_t)read->rect.height; y++)
     memcpy(read->pixels + y * row_size,
            layer +
                ((y + (size_t)read->rect.y) * (size_t)level->width + (size_t)read->rect.x) * size,
            row_size);
-  if (read->format->layout == DS_LAYOUT_LUMINANCE || read->format->layout == DS_LAYOUT_INTENSITY)
-    spread_red(read);
   return NULL;
+}
+
+static const char *
+get_texture_image(const Read *read)
+{
+  const DsImageLevel *level = ds_image_level(read->image, read->key.level);
+  int layers = read->image->target == GL_TEXTURE_CUBE_MAP ? 1 : level->layers;
+  bool whole = layers == 1 && read->count == (size_t)level->width * (size_t)level->height;
+  const char *missing = !whole                          ? get_part_of_level(read, layers)
+                        : get_level(read, read->pixels) ? NULL
+                                                        : REFUSED;
+  if (!missing &&
+      (read->format->layout == DS_LAYOUT_LUMINANCE || read->format->layout == DS_LAYOUT_INTENSITY))
+    spread_red(read);
+  return missing;
 }
 
 static const char *
@@ -529,7 +580,8 @@ ds_readback(const DsImage *image, const DsPlaneKey *key, DsRect rect, bool often
                &level->format.aspects[key->aspect],
                (size_t)rect.width * (size_t)rect.height,
                NULL,
-               NULL};
+               NULL,
+               false};
 
   if (image->missing)
     return (DsReadback){.missing = image->missing};
@@ -543,5 +595,5 @@ ds_readback(const DsImage *image, const DsPlaneKey *key, DsRect rect, bool often
   ds_buffer_reset(out);
   read.pixels = ds_buffer_grow(out, read.count * ds_pixel_format_size(read.pixel));
   const char *missing = read.pixels ? read_plane(&read, often) : DS_NO_MEMORY;
-  return (DsReadback){missing, read.note};
+  return (DsReadback){missing, read.note, read.direct && !image->samples};
 }

@@ -12,6 +12,8 @@ typedef struct {
 typedef struct {
   const char *missing; /* why it could not be read, or NULL */
   const char *note;
+  bool direct; /* it took just a glReadPixels */
+
 } DsReadback;
 
 /* Replaces `out` with the rectangle's pixels, in the plane's format and GL's row order. `often`

@@ -1,6 +1,5 @@
 #include "remote/agent/link/ds-outbox.h"
 
-#include "remote/agent/util/ds-map.h"
 #include "remote/wire/ds-wire.h"
 
 #include <errno.h>
@@ -44,119 +43,50 @@ static struct Outbox {
             .work = PTHREAD_COND_INITIALIZER,
             .progress = PTHREAD_COND_INITIALIZER};
 
-/* The sender's own. */
-typedef struct {
-  DsTileCodec *codec;
-  DsBuffer out, pack;
-  DsMap packs_sent;
-} Sender;
-
-static size_t
-begin_message(Sender *sender, DsRecordType type)
-{
-  DsWireHeader header = {.type = type};
-  ds_buffer_append(&sender->out, &header, sizeof header);
-  return sender->out.length;
-}
-
 static void
-end_message(Sender *sender, size_t start)
+encode(DsEncoder *encoder, const Job *job)
 {
-  uint32_t size = (uint32_t)(sender->out.length - start);
-  if (!sender->out.failed)
-    memcpy(sender->out.data + start - sizeof size, &size, sizeof size);
-  outbox.capture_bytes += size;
-}
-
-static void
-encode_blob(Sender *sender, const DsHash *hash, const void *data, size_t size, bool compress)
-{
-  size_t start = begin_message(sender, DS_RECORD_BLOB);
-  ds_blob_write(&sender->out, hash, data, size, compress);
-  end_message(sender, start);
-}
-
-static void
-encode_tiles(Sender *sender, const DsTileBatch *batch, const uint8_t *pixels)
-{
-  DsBuffer *pack = &sender->pack, *out = &sender->out;
-  DsTileRect rect;
-
-  ds_buffer_reset(pack);
-  for (unsigned i = 0; sender->codec && i < batch->count; i++) {
-    ds_tile_rect(batch->width, batch->height, batch->tiles[i], &rect);
-    ds_tile_encode(sender->codec, pack, pixels, rect.width * batch->pixel_size, &rect,
-                   batch->pixel_size);
-    pixels += (size_t)rect.width * rect.height * batch->pixel_size;
-  }
-  if (pack->failed || !sender->codec) {
-    outbox.capture_damaged = true;
-    return;
-  }
-
-  DsHash hash = ds_hash(pack->data, pack->length);
-  if (ds_map_add_hash(&sender->packs_sent, &hash))
-    encode_blob(sender, &hash, pack->data, pack->length, false);
-
-  size_t start = begin_message(sender, DS_RECORD_TILES);
-  size_t group = ds_tree_group(out, NULL);
-  ds_tree_int(out, "plane", batch->plane);
-  ds_tree_int(out, "event", batch->event);
-  ds_tree_bool(out, "after", batch->after);
-  ds_tree_array(out, "tiles", DS_SCALAR_U32, batch->tiles, batch->count);
-  ds_tree_blob(out, "pack", &hash, pack->length);
-  ds_tree_end(out, group);
-  end_message(sender, start);
-}
-
-static void
-encode(Sender *sender, const Job *job)
-{
-  size_t before = sender->out.length;
+  size_t before = encoder->out.length;
   if (job->type == DS_RECORD_CAPTURE_BEGIN) {
-    ds_map_clear(&sender->packs_sent, NULL);
     outbox.capture_bytes = 0;
     outbox.capture_damaged = false;
   }
 
-  if (job->type == DS_RECORD_TILES) {
-    encode_tiles(sender, &job->batch, job->data);
-  } else if (job->type == DS_RECORD_BLOB) {
-    encode_blob(sender, &job->hash, job->data, job->size, true);
-  } else {
-    size_t start = begin_message(sender, job->type);
-    ds_buffer_append(&sender->out, job->data, job->size);
-    end_message(sender, start);
-  }
+  if (job->type == DS_RECORD_TILES)
+    ds_encode_tiles(encoder, &job->batch, job->data);
+  else if (job->type == DS_RECORD_BLOB)
+    ds_encode_blob(encoder, &job->hash, job->data, job->size);
+  else
+    ds_encode_record(encoder, job->type, job->data, job->size);
 
-  if (sender->out.failed) {
-    sender->out.failed = false;
-    sender->out.length = before;
+  if (encoder->out.failed) {
+    encoder->out.failed = false;
+    encoder->out.length = before;
     outbox.capture_damaged = true;
   }
+  outbox.capture_bytes += encoder->out.length - before;
 }
 
 static void
-transmit(Sender *sender, int fd)
+transmit(DsBuffer *out, int fd)
 {
-  for (size_t done = 0; done < sender->out.length && outbox.open;) {
-    ssize_t sent =
-        send(fd, sender->out.data + done, DS_MIN(sender->out.length - done, SEND_AT), MSG_NOSIGNAL);
+  for (size_t done = 0; done < out->length && outbox.open;) {
+    ssize_t sent = send(fd, out->data + done, DS_MIN(out->length - done, SEND_AT), MSG_NOSIGNAL);
     if (sent < 0 && errno != EINTR)
       outbox.open = false;
     done += (size_t)DS_MAX(sent, 0);
     outbox.moves++;
     outbox.stalled = false;
   }
-  if (sender->out.capacity > 8 * SEND_AT)
-    ds_buffer_clear(&sender->out);
-  ds_buffer_reset(&sender->out);
+  if (out->capacity > 8 * SEND_AT)
+    ds_buffer_clear(out);
+  ds_buffer_reset(out);
 }
 
 static void *
 run_sender(void *unused)
 {
-  Sender sender = {.codec = ds_tile_codec_new()};
+  DsEncoder encoder = {0};
 
   pthread_mutex_lock(&outbox.lock);
   for (;;) {
@@ -170,9 +100,9 @@ run_sender(void *unused)
     pthread_mutex_unlock(&outbox.lock);
 
     if (outbox.open)
-      encode(&sender, job);
-    if (last || sender.out.length >= SEND_AT)
-      transmit(&sender, fd);
+      encode(&encoder, job);
+    if (last || encoder.out.length >= SEND_AT)
+      transmit(&encoder.out, fd);
 
     pthread_mutex_lock(&outbox.lock);
     outbox.queued[job->posted] -= sizeof *job + job->size;
@@ -211,17 +141,25 @@ typedef enum {
   IGNORE_FULL
 } Policy;
 
-static bool
-enqueue(const Job *head, const void *data, size_t size, Policy policy)
+static Job *
+new_job(DsRecordType type, const void *data, size_t size)
 {
   Job *job = outbox.open && size <= DS_BLOB_MAX_SIZE ? malloc(sizeof *job + size) : NULL;
   if (!job)
-    return false;
-  *job = *head;
-  job->size = size;
-  job->posted = policy != WAIT_IF_FULL;
-  if (size)
+    return NULL;
+  *job = (Job){.type = type, .size = size};
+  if (data)
     memcpy(job->data, data, size);
+  return job;
+}
+
+/* Takes the job, which may be NULL. */
+static bool
+enqueue(Job *job, Policy policy)
+{
+  if (!job)
+    return false;
+  job->posted = policy != WAIT_IF_FULL;
 
   pthread_mutex_lock(&outbox.lock);
   bool room = policy == WAIT_IF_FULL
@@ -230,7 +168,7 @@ enqueue(const Job *head, const void *data, size_t size, Policy policy)
   if (room) {
     *(outbox.head ? &outbox.tail->next : &outbox.head) = job;
     outbox.tail = job;
-    outbox.queued[job->posted] += sizeof *job + size;
+    outbox.queued[job->posted] += sizeof *job + job->size;
     pthread_cond_signal(&outbox.work);
   }
   pthread_mutex_unlock(&outbox.lock);
@@ -242,7 +180,7 @@ enqueue(const Job *head, const void *data, size_t size, Policy policy)
 static bool
 enqueue_record(DsRecordType type, const DsBuffer *payload, Policy policy)
 {
-  return !payload->failed && enqueue(&(Job){.type = type}, payload->data, payload->length, policy);
+  return !payload->failed && enqueue(new_job(type, payload->data, payload->length), policy);
 }
 
 bool
@@ -266,13 +204,21 @@ ds_outbox_send(DsRecordType type, const DsBuffer *payload)
 bool
 ds_outbox_send_blob(const DsHash *hash, const void *data, size_t size)
 {
-  return enqueue(&(Job){.type = DS_RECORD_BLOB, .hash = *hash}, data, size, WAIT_IF_FULL);
+  Job *job = new_job(DS_RECORD_BLOB, data, size);
+  if (job)
+    job->hash = *hash;
+  return enqueue(job, WAIT_IF_FULL);
 }
 
 bool
-ds_outbox_send_tiles(const DsTileBatch *batch, const void *pixels, size_t size)
+ds_outbox_send_tiles(const DsTileBatch *batch, const uint8_t *plane)
 {
-  return enqueue(&(Job){.type = DS_RECORD_TILES, .batch = *batch}, pixels, size, WAIT_IF_FULL);
+  Job *job = new_job(DS_RECORD_TILES, NULL, ds_tile_batch_size(batch));
+  if (job) {
+    job->batch = *batch;
+    ds_tile_batch_gather(batch, plane, job->data);
+  }
+  return enqueue(job, WAIT_IF_FULL);
 }
 
 bool

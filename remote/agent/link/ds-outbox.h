@@ -1,19 +1,9 @@
 /* The bounded queue of records for the host, and the thread that compresses and sends them. */
 #pragma once
 
-#include "model/codec/ds-record.h"
-#include "model/codec/ds-tile.h"
-#include "remote/agent/util/ds-util.h"
+#include "remote/agent/link/ds-encoder.h"
 
-/* Tiles of one plane, not yet compressed. The pixels of each follow those of the one before. */
-typedef struct {
-  unsigned plane, event;
-  bool after;
-  uint32_t width, height; /* of the plane */
-  size_t pixel_size;
-  uint32_t tiles[DS_TILES_PER_PACK];
-  unsigned count;
-} DsTileBatch;
+#include "remote/agent/util/ds-util.h"
 
 /* Starts sending to a connected socket, which stays the caller's to close after ds_outbox_close().
  */
@@ -28,7 +18,9 @@ bool ds_outbox_post(DsRecordType type, const DsBuffer *payload);
  * there is no memory. */
 bool ds_outbox_send(DsRecordType type, const DsBuffer *payload);
 bool ds_outbox_send_blob(const DsHash *hash, const void *data, size_t size);
-bool ds_outbox_send_tiles(const DsTileBatch *batch, const void *pixels, size_t size);
+
+/* `plane` is all of the plane's pixels, in GL's row order. */
+bool ds_outbox_send_tiles(const DsTileBatch *batch, const uint8_t *plane);
 
 /* Queues a small record however full the queue is. */
 void ds_outbox_force(DsRecordType type, const DsBuffer *payload);

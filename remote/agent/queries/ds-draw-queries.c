@@ -108,7 +108,7 @@ ds_queries_read(int64_t values[DS_N_DRAW_STATISTICS])
     GL.BindBuffer(GL_QUERY_BUFFER, query_buffer);
 }
 
-bool
+int64_t
 ds_queries_end(DsBuffer *out)
 {
   int64_t values[DS_N_DRAW_STATISTICS];
@@ -118,7 +118,7 @@ ds_queries_end(DsBuffer *out)
   for (size_t kind = 0; kind < DS_COUNT_OF(kinds); kind++)
     any |= values[kind] >= 0;
   if (!any)
-    return false;
+    return -1;
 
   size_t group = ds_tree_group(out, "statistics");
   for (size_t kind = 0; kind < DS_COUNT_OF(kinds); kind++) {
@@ -128,5 +128,5 @@ ds_queries_end(DsBuffer *out)
       ds_tree_int(out, kinds[kind].name, values[kind]);
   }
   ds_tree_end(out, group);
-  return values[SAMPLES] == 0 || values[ANY_SAMPLES] == 0;
+  return values[ANY_SAMPLES] == 0 ? 0 : values[SAMPLES];
 }

@@ -13,8 +13,9 @@
 /* Starts counting the samples and pipeline work of one draw. */
 void ds_queries_begin(void);
 
-/* Writes `statistics`, if there are any. True only if it is certain that no sample passed. */
-bool ds_queries_end(DsBuffer *out);
+/* Writes `statistics`, if there are any. Returns how many samples passed, or -1 if that is not
+ * known. */
+int64_t ds_queries_end(DsBuffer *out);
 
 /* The same as numbers, -1 for those that were not counted, and the name of each. */
 void ds_queries_read(int64_t values[DS_N_DRAW_STATISTICS]);

@@ -124,7 +124,7 @@ test_tiles_restore_images_of_any_pixel_size(void)
 
     for (; ds_tile_rect(WIDTH, HEIGHT, count, &rect); count++)
       ds_tile_encode(codec, &pack, image + rect.y * stride + rect.x * pixel_size, stride, &rect,
-                     pixel_size);
+                     pixel_size, (pixel_size + 3) / 4);
     g_assert_cmpuint(count, ==, 6);
     for (uint32_t i = 0; ds_tile_rect(WIDTH, HEIGHT, i, &rect); i++)
       g_assert_true(ds_tile_decode(codec, pack.data, pack.length, i,

@@ -7,7 +7,7 @@ static const char fragment[] = "uniform sampler2D image;\n"
                                "/* SECRET-SHADER */\n"
                                "void main() { color = tint * texture(image, vec2(0.5)).a; }\n";
 
-/* Tiles are stored channel by channel, so the words are in the red one of a single row. */
+/* The words are in the red channel of a single row, where the tests look for them. */
 static void
 upload_words(const char *words)
 {

@@ -23,7 +23,8 @@ BIONIC = set("""
     process_vm_readv pselect pthread_atfork pthread_cond_broadcast pthread_cond_destroy
     pthread_cond_init pthread_cond_signal pthread_cond_timedwait pthread_cond_wait
     pthread_condattr_init pthread_condattr_setclock pthread_create pthread_detach pthread_equal
-    pthread_getcpuclockid
+        pthread_getcpuclockid posix_memalign
+
     pthread_mutex_init pthread_mutex_lock pthread_mutex_timedlock pthread_mutex_trylock
     pthread_mutex_unlock pthread_once pthread_self pthread_setname_np pthread_sigmask qsort raise
     read readdir readlink realloc recv sched_yield select sem_timedwait send setsockopt shutdown

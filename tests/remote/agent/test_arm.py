@@ -55,13 +55,14 @@ class Arm(Test):
         self.check_scene(architecture, program, "libEGL.so.1", "libGLESv2.so.2")
 
     @for_each(*MACHINES)
-    def test_neon_gives_the_scalar_bytes(self, architecture):
+    def test_neon_gives_the_portable_bytes(self, architecture):
         triplet, qemu = MACHINES[architecture]
         subprocess.run([f"{triplet}-gcc", "-O2", "-static", f"-I{SOURCE}", "-o", "kernels",
                         SOURCE / "tests/model/codec/test-kernels.c",
-                        *SOURCE.glob("model/codec/ds-kernels*.c")], cwd=self.folder, check=True)
+                        SOURCE / "model/codec/ds-buffer.c", SOURCE / "model/codec/ds-tile.c",
+                        *SOURCE.glob("model/codec/kernels/*.c")], cwd=self.folder, check=True)
         self.assertEqual(subprocess.check_output([qemu, "kernels"], cwd=self.folder, text=True),
-                         "scalar\nNEON\n")
+                         "portable\nNEON\n")
 
 
 class Aarch64Library(test_loading.Library):

@@ -1,4 +1,4 @@
-#include "model/codec/ds-kernels.h"
+#include "model/codec/kernels/ds-kernels.h"
 
 /* Debian's armhf does not assume NEON, so there it is enabled for these functions alone. */
 #if defined __ARM_NEON
@@ -31,14 +31,14 @@ find_nonzero(Vector vector)
   return (uint32_t)(vgetq_lane_u64(sums, 0) | vgetq_lane_u64(sums, 1) << 8);
 }
 
-#include "model/codec/ds-kernels-vector.h"
+#include "model/codec/kernels/ds-vector-kernels.h"
 #endif
 
 const DsKernels *
 ds_neon_kernels(void)
 {
 #ifdef HAS_NEON
-  static const DsKernels kernels = {"NEON", filter, unfilter, compare};
+  static const DsKernels kernels = {"NEON", encode, decode, compare};
   return HAS_NEON ? &kernels : NULL;
 #else
   return NULL;

@@ -1,10 +1,10 @@
-#include "model/codec/ds-kernels.h"
+#include "model/codec/kernels/ds-kernels.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
 
 typedef uint8_t Vector __attribute__((vector_size(32)));
-#define TARGET __attribute__((target("avx2")))
+#define TARGET __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #define INLINE static inline TARGET __attribute__((always_inline))
 
 #define load(from) ((Vector)_mm256_loadu_si256((const __m256i *)(from)))
@@ -17,16 +17,16 @@ typedef uint8_t Vector __attribute__((vector_size(32)));
 #define zip_high(a, b) ((Vector)_mm256_unpackhi_epi8((__m256i)(a), (__m256i)(b)))
 #define find_nonzero(vector) (~(uint32_t)_mm256_movemask_epi8((__m256i)((vector) == 0)))
 
-#include "model/codec/ds-kernels-vector.h"
+#include "model/codec/kernels/ds-vector-kernels.h"
 #endif
 
 const DsKernels *
 ds_avx2_kernels(void)
 {
 #ifdef __x86_64__
-  static const DsKernels kernels = {"AVX2", filter, unfilter, compare};
+  static const DsKernels kernels = {"AVX2", encode, decode, compare};
   __builtin_cpu_init();
-  return __builtin_cpu_supports("avx2") ? &kernels : NULL;
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &kernels : NULL;
 #else
   return NULL;
 #endif

@@ -1,4 +1,4 @@
-#include "model/codec/ds-kernels.h"
+#include "model/codec/kernels/ds-kernels.h"
 
 #ifdef __x86_64__
 #include <emmintrin.h>
@@ -15,14 +15,14 @@ typedef uint8_t Vector __attribute__((vector_size(16)));
 #define zip_high(a, b) ((Vector)_mm_unpackhi_epi8((__m128i)(a), (__m128i)(b)))
 #define find_nonzero(vector) ((uint32_t)_mm_movemask_epi8((__m128i)((vector) == 0)) ^ 0xffff)
 
-#include "model/codec/ds-kernels-vector.h"
+#include "model/codec/kernels/ds-vector-kernels.h"
 #endif
 
 const DsKernels *
 ds_sse2_kernels(void)
 {
 #ifdef __x86_64__
-  static const DsKernels kernels = {"SSE2", filter, unfilter, compare};
+  static const DsKernels kernels = {"SSE2", encode, decode, compare};
   return &kernels;
 #else
   return NULL;
