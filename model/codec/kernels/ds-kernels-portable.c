@@ -4,7 +4,7 @@
 
 typedef uint8_t Vector __attribute__((vector_size(16)));
 #define TARGET
-#define INLINE static inline
+#define INLINE static inline __attribute__((always_inline))
 
 static Vector
 load(const void *from)

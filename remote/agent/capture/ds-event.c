@@ -1,6 +1,7 @@
 #include "remote/agent/capture/ds-event.h"
 
 #include "remote/agent/capture/ds-guard.h"
+#include "remote/agent/capture/ds-outputs.h"
 #include "remote/agent/capture/ds-store.h"
 #include "remote/agent/ds-hooks.h"
 #include "remote/agent/edits/ds-edits.h"
@@ -94,29 +95,6 @@ flags_of(const Event *event)
 }
 
 static void
-write_outputs(DsBuffer *out, const DsOutputs *outputs)
-{
-  size_t list = ds_tree_list(out, "outputs");
-  for (const DsOutput *output = outputs->items; output < outputs->items + outputs->count;
-       output++) {
-    size_t group = ds_tree_group(out, NULL);
-    ds_tree_string(out, "name", output->name);
-    ds_tree_resource(out, "resource", output->view.image->serial);
-    ds_tree_string(out, "aspect", ds_aspect_names[output->view.aspect]);
-    ds_tree_int(out, "level", output->view.level);
-    ds_tree_int(out, "layer", output->view.layer);
-    ds_tree_int(out, "layers", output->view.layers);
-    ds_tree_bool(out, "written", output->written);
-    if (output->changed >= 0)
-      ds_tree_int(out, "pixels_changed", output->changed);
-    if (output->undefined)
-      ds_tree_bool(out, "undefined", true);
-    ds_tree_end(out, group);
-  }
-  ds_tree_end(out, list);
-}
-
-static void
 write_children(DsBuffer *out, size_t mark, const DsBuffer *children)
 {
   out->failed |= children->failed;
@@ -134,7 +112,7 @@ send_event(Event *event)
 
   size_t group = ds_tree_group(&record, NULL);
   ds_buffer_append(&record, snapshot->fields.data, snapshot->fields.length);
-  write_outputs(&record, &snapshot->outputs);
+  ds_outputs_write(&record, &snapshot->outputs);
   write_children(&record, ds_tree_list(&record, "inputs"), &snapshot->inputs);
   write_children(&record, ds_tree_list(&record, "buffers"), &snapshot->buffers);
   if (event->measured)
@@ -163,14 +141,6 @@ send_event(Event *event)
 }
 
 static void
-mark_outputs_stale(const DsOutputs *outputs)
-{
-  for (size_t i = 0; i < outputs->count; i++)
-    if (outputs->items[i].written || outputs->items[i].undefined)
-      ds_view_mark_stale(&outputs->items[i].view);
-}
-
-static void
 record_sources(const DsBuffer *views, unsigned event)
 {
   const DsView *sources = (const DsView *)views->data;
@@ -191,81 +161,12 @@ postpone_sources(const Event *event)
   ds_buffer_append(&events.postponed, event->snapshot.sources.data, event->snapshot.sources.length);
 }
 
-static bool
-is_stored(const DsOutput *output)
-{
-  return ds_starts_with(output->name, "image");
-}
-
-/* Whether the count of changed pixels is one of places in a framebuffer. */
-static bool
-are_aligned(const DsOutputs *outputs)
-{
-  const DsView *first = &outputs->items[0].view;
-  for (size_t i = 0; i < outputs->count; i++) {
-    const DsView *view = &outputs->items[i].view;
-    if (is_stored(&outputs->items[i]) || view->layers != 1 ||
-        ds_image_level(view->image, view->level)->height !=
-            ds_image_level(first->image, first->level)->height)
-      return false;
-  }
-  return true;
-}
-
-/* Colour and depth change at no more pixels than samples passed, which is -1 if not known. Stencil,
- * the last of the attachments, also changes where they fail. */
-static void
-record_outputs(Event *event, int64_t passed)
-{
-  DsOutputs *outputs = &event->snapshot.outputs;
-  int layers = 0;
-  for (size_t i = 0; i < outputs->count; i++) {
-    outputs->items[i].changed = 0;
-    layers = DS_MAX(layers, outputs->items[i].view.layers);
-  }
-
-  bool any_read = false, any_failed = false;
-  for (int layer = 0; layer < layers; layer++) {
-    ds_dirty_next_layer();
-    for (DsOutput *output = outputs->items; output < outputs->items + outputs->count; output++) {
-      const DsView *view = &output->view;
-      bool stored = is_stored(output), bounded = !stored && view->aspect != DS_ASPECT_STENCIL;
-      if (!output->written || layer >= view->layers || (bounded && passed == 0))
-        continue;
-      event->changes.most = bounded && passed > 0 && are_aligned(outputs) ? (uint64_t)passed : 0;
-
-      if (stored || event->snapshot.role == DS_ROLE_MIPMAP)
-        ds_dirty_next_layer();
-      int64_t changed =
-          ds_view_record_after(view, view->layer + layer, event->number,
-                               stored ? DS_WHOLE_IMAGE : event->snapshot.region, &event->changes);
-      output->changed = changed < 0 || output->changed < 0 ? -1 : output->changed + changed;
-      any_read |= changed >= 0;
-      any_failed |= changed < 0;
-    }
-  }
-  event->measured = any_read || !any_failed;
-}
-
 static void
 release_held(void)
 {
   if (events.is_held)
     send_event(&events.held);
   events.is_held = false;
-}
-
-/* What a whole pass changed is no one event's doing, so it is not counted. */
-static void
-read_whole_pass(Event *event)
-{
-  DsOutputs *outputs = &event->snapshot.outputs;
-  for (size_t i = 0; i < outputs->count; i++) {
-    const DsView *view = &outputs->items[i].view;
-    for (int layer = 0; layer < view->layers; layer++)
-      ds_view_record_after(view, view->layer + layer, event->number, DS_WHOLE_IMAGE, NULL);
-  }
-  event->images = EXACT;
 }
 
 static void
@@ -275,10 +176,9 @@ end_pass(void)
   if (events.is_held && held->context == ds_thread.context && ds_can_inspect()) {
     ds_guard_enter();
     ds_ranges_avoid_flushes(false);
-    if (held->images == DEFERRED)
-      read_whole_pass(held);
-    for (size_t i = 0; i < held->snapshot.outputs.count; i++)
-      ds_view_record_samples(&held->snapshot.outputs.items[i].view, held->number);
+    ds_outputs_end_pass(&held->snapshot.outputs, held->number, held->images == DEFERRED);
+    held->images = EXACT;
+
     record_sources(&events.postponed, events.postponed_from);
     ds_buffer_clear(&events.postponed);
     ds_guard_leave();
@@ -300,27 +200,6 @@ ds_events_before_storage(bool redefines)
     ds_events_settle();
   if (redefines)
     ds_images_forget_shapes();
-}
-
-static bool
-same_attachments(const DsOutputs *a, const DsOutputs *b)
-{
-  for (size_t i = 0; i < DS_MAX(a->count, b->count); i++) {
-    const DsView *x = &a->items[i].view, *y = &b->items[i].view;
-    if (a->count != b->count || x->image != y->image || x->aspect != y->aspect ||
-        x->level != y->level || x->layer != y->layer || x->layers != y->layers)
-      return false;
-  }
-  return true;
-}
-
-static bool
-is_fragile(const DsOutputs *outputs)
-{
-  for (size_t i = 0; i < outputs->count; i++)
-    if (outputs->items[i].view.image->implicit_resolve)
-      return true;
-  return HAS(PIXEL_LOCAL_STORAGE) && GL.IsEnabled(GL_SHADER_PIXEL_LOCAL_STORAGE_EXT);
 }
 
 static void
@@ -388,14 +267,14 @@ take_snapshot(Event *event, const DsCall *call, DsLevel level, bool in_range)
   DsSnapshot *snapshot = &event->snapshot;
   unsigned flags = flags_of(event);
   ds_state_find_outputs(snapshot, call);
-  event->fragile = flags & RENDERS && is_fragile(&snapshot->outputs);
+  event->fragile = flags & RENDERS && ds_outputs_are_fragile(&snapshot->outputs);
 
   const Event *held = events.is_held && events.held.context == event->context ? &events.held : NULL;
   bool in_fragile_pass = held && held->fragile && flags & TRANSFERS;
   choose_images(event, level, in_range, in_fragile_pass);
   if (in_fragile_pass || (held && flags & RENDERS && event->fragile == held->fragile &&
                           (event->images == held->images || event->fragile) &&
-                          same_attachments(&held->snapshot.outputs, &snapshot->outputs)))
+                          ds_outputs_are_same(&held->snapshot.outputs, &snapshot->outputs)))
     release_held();
   else
     end_pass();
@@ -468,15 +347,6 @@ ds_event_add_immediate(const DsCall *call)
     ds_immediate_add(call);
 }
 
-static bool
-defers_samples(const DsOutputs *outputs)
-{
-  for (size_t i = 0; i < outputs->count; i++)
-    if (ds_view_defers_samples(&outputs->items[i].view))
-      return true;
-  return false;
-}
-
 static void
 read_results(Event *event, const DsCall *call)
 {
@@ -494,7 +364,7 @@ read_results(Event *event, const DsCall *call)
        event->context->tally.uploads != events.tally_before.uploads))
     ds_images_mark_stale();
   if (event->images == EXACT)
-    record_outputs(event, passed);
+    event->measured = ds_outputs_record(snapshot, event->number, passed, &event->changes);
   if (snapshot->role == DS_ROLE_END_LIST)
     event->measured = false;
 }
@@ -540,7 +410,7 @@ ds_event_end(const DsCall *call, unsigned call_index, GLenum error)
   events.is_open = false;
   events.is_held =
       event->images == DEFERRED ||
-      (event->images == EXACT && !(flags_of(event) & SHOWS) && defers_samples(outputs));
+      (event->images == EXACT && !(flags_of(event) & SHOWS) && ds_outputs_defer_samples(outputs));
   if (events.is_held)
     events.held = *event;
   else
@@ -559,7 +429,7 @@ ds_event_skip(const DsCall *call)
     return;
   ds_guard_enter();
   ds_state_find_outputs(&snapshot, call);
-  mark_outputs_stale(&snapshot.outputs);
+  ds_outputs_mark_stale(&snapshot.outputs);
   ds_images_forget_shapes();
   ds_guard_leave();
   ds_snapshot_clear(&snapshot);

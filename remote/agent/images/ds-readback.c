@@ -1,177 +1,16 @@
-#include "remote/agent/images/ds-readback.h"
-
+/* Chooses the route, and takes those that need a framebuffer or a copy of the agent's. */
 #include "remote/agent/capture/ds-guard.h"
-#include "remote/agent/capture/ds-ranges.h"
 #include "remote/agent/capture/ds-store.h"
 #include "remote/agent/images/ds-helper.h"
+#include "remote/agent/images/ds-readback-private.h"
 #include "remote/agent/images/ds-sampling.h"
 
-#include <string.h>
-
-#define MAX_LEVEL_BYTES ((uint64_t)1 << 30)
-#define REFUSED N_("The driver refused to read it.")
 #define NO_HELPER N_("It can be read only from a second context, which could not be made.")
 
 static const GLenum attachments[DS_N_ASPECTS] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT,
                                                  GL_STENCIL_ATTACHMENT};
 static const GLbitfield blit_masks[DS_N_ASPECTS] = {GL_COLOR_BUFFER_BIT, GL_DEPTH_BUFFER_BIT,
                                                     GL_STENCIL_BUFFER_BIT};
-static const GLenum types[DS_N_SCALARS] = {
-    [DS_SCALAR_U8] = GL_UNSIGNED_BYTE,   [DS_SCALAR_I8] = GL_BYTE,
-    [DS_SCALAR_U16] = GL_UNSIGNED_SHORT, [DS_SCALAR_I16] = GL_SHORT,
-    [DS_SCALAR_U32] = GL_UNSIGNED_INT,   [DS_SCALAR_I32] = GL_INT,
-    [DS_SCALAR_F16] = GL_HALF_FLOAT,     [DS_SCALAR_F32] = GL_FLOAT,
-};
-
-/* One read in progress. `pixels` has room for the whole rectangle. */
-typedef struct {
-  const DsImage *image;
-  DsPlaneKey key;
-  DsRect rect;
-  const DsFormat *format;
-  const DsPixelFormat *pixel;
-  size_t count;
-  uint8_t *pixels;
-  const char *note;
-  bool direct;
-} Read;
-
-static DsBuffer scratch;
-static struct {
-  uint64_t serial;
-  DsAspect aspect;
-  int level;
-  DsBuffer pixels;
-} whole_level;
-
-void
-ds_readback_forget(void)
-{
-  whole_level.serial = 0;
-}
-
-void
-ds_readback_clear(void)
-{
-  ds_readback_forget();
-  ds_buffer_clear(&scratch);
-  ds_buffer_clear(&whole_level.pixels);
-}
-
-static GLenum
-transfer_format(const Read *read, unsigned channels)
-{
-  static const GLenum colors[2][5] = {{0, GL_RED, GL_RG, 0, GL_RGBA},
-                                      {0, GL_RED_INTEGER, GL_RG_INTEGER, 0, GL_RGBA_INTEGER}};
-  if (read->key.aspect != DS_ASPECT_COLOR)
-    return read->key.aspect == DS_ASPECT_DEPTH ? GL_DEPTH_COMPONENT : GL_STENCIL_INDEX;
-  return colors[ds_format_is_integer(read->pixel)][channels];
-}
-
-static void
-unpack_rgb10_a2(const uint32_t *in, uint16_t *out, size_t count)
-{
-  for (size_t i = 0; i < count; i++, out += 4) {
-    for (unsigned channel = 0; channel < 3; channel++)
-      out[channel] = (uint16_t)(((in[i] >> (10 * channel) & 1023) * 65535 + 511) / 1023);
-    out[3] = (uint16_t)((in[i] >> 30) * (65535 / 3));
-  }
-}
-
-/* Mesa's GLES 2 gives stencil only together with depth. */
-static bool
-read_packed_stencil(const Read *read)
-{
-  ds_buffer_reset(&scratch);
-  uint32_t *packed = ds_buffer_grow(&scratch, read->count * sizeof *packed);
-  if (!packed)
-    return false;
-  GL.ReadPixels(read->rect.x, read->rect.y, read->rect.width, read->rect.height, GL_DEPTH_STENCIL,
-                GL_UNSIGNED_INT_24_8, packed);
-  if (ds_guard_failed())
-    return false;
-  for (size_t i = 0; i < read->count; i++)
-    read->pixels[i] = (uint8_t)packed[i];
-  return true;
-}
-
-/* From the framebuffer bound for reading. GLES gives colour only as RGBA, in one type per kind. */
-static bool
-read_converted(const Read *read)
-{
-  const DsPixelFormat *pixel = read->pixel;
-  DsScalar scalar = pixel->scalar;
-  unsigned channels = pixel->channels;
-  bool packed = GL.es && pixel->normalized && pixel->bits[0] == 10;
-
-  if (GL.es && read->key.aspect == DS_ASPECT_COLOR) {
-    channels = 4;
-    if (ds_format_is_integer(pixel))
-      scalar = DS_SCALAR_U32 + (scalar & 1);
-    else if (scalar == DS_SCALAR_F16 &&
-             ds_get_int(GL_IMPLEMENTATION_COLOR_READ_TYPE) != GL_HALF_FLOAT)
-      scalar = DS_SCALAR_F32;
-    else if (scalar == DS_SCALAR_F16 && ds_get_int(GL_IMPLEMENTATION_COLOR_READ_FORMAT) != GL_RGBA)
-      scalar = DS_SCALAR_F32;
-  }
-  bool direct = !packed && scalar == pixel->scalar && channels == pixel->channels;
-  ds_buffer_reset(&scratch);
-  void *into = direct ? read->pixels
-                      : ds_buffer_grow(&scratch, read->count * channels * ds_scalar_size(scalar));
-  if (!into)
-    return false;
-
-  ds_guard_plain_reads();
-  ds_guard_failed();
-  GL.ReadPixels(read->rect.x, read->rect.y, read->rect.width, read->rect.height,
-                transfer_format(read, channels),
-                packed ? GL_UNSIGNED_INT_2_10_10_10_REV : types[scalar], into);
-  if (ds_guard_failed())
-    return GL.es && read->key.aspect == DS_ASPECT_STENCIL && read_packed_stencil(read);
-  if (packed)
-    unpack_rgb10_a2(into, (uint16_t *)read->pixels, read->count);
-  else if (!direct)
-    ds_format_convert(pixel, read->pixels, scalar, channels, into, read->count);
-  return true;
-}
-
-/* Drivers widen these floats one at a time, though each is a half that lacks its last bits. */
-static bool
-read_small_floats(const Read *read)
-{
-  if (GL.es || read->format->internal != GL_R11F_G11F_B10F || read->pixel->bits[0] != 11)
-    return false;
-  uint32_t *packed = (uint32_t *)read->pixels + read->count;
-  ds_guard_plain_reads();
-  ds_guard_failed();
-  GL.ReadPixels(read->rect.x, read->rect.y, read->rect.width, read->rect.height, GL_RGB,
-                GL_UNSIGNED_INT_10F_11F_11F_REV, packed);
-  if (ds_guard_failed())
-    return false;
-  for (size_t i = 0; i < read->count; i++) {
-    uint64_t bits = packed[i];
-    bits = (bits & 0x7ff) << 4 | (bits >> 11 & 0x7ff) << 20 | bits >> 22 << 37 | 0x3c00ULL << 48;
-    memcpy(read->pixels + i * sizeof bits, &bits, sizeof bits);
-  }
-  return true;
-}
-
-static bool
-read_pixels(Read *read)
-{
-  read->direct = read_small_floats(read) || read_converted(read);
-  return read->direct;
-}
-
-/* GLES has no way to stop glReadPixels from clamping signed normalised values at 0. */
-static bool
-can_read_pixels(const Read *read)
-{
-  if (read->key.aspect != DS_ASPECT_COLOR)
-    return read->key.aspect == DS_ASPECT_DEPTH ? HAS(READ_DEPTH) : HAS(READ_STENCIL);
-  DsScalar scalar = read->pixel->scalar;
-  return !(GL.es && read->pixel->normalized && (scalar == DS_SCALAR_I8 || scalar == DS_SCALAR_I16));
-}
 
 static void
 attach_at(GLenum target, GLenum point, const DsImage *image, const DsPlaneKey *key)
@@ -239,12 +78,12 @@ detach(const Attached *attached)
 }
 
 static bool
-read_attached(Read *read)
+read_attached(DsRead *read)
 {
-  if (!HAS(FRAMEBUFFERS) || !can_read_pixels(read) || !read->image->name)
+  if (!HAS(FRAMEBUFFERS) || !ds_can_read_pixels(read) || !read->image->name)
     return false;
   Attached attached = attach(read->image, &read->key, false);
-  bool done = attached.complete && read_pixels(read);
+  bool done = attached.complete && ds_read_pixels(read);
   detach(&attached);
   return done;
 }
@@ -260,7 +99,7 @@ set_first_scissor(bool enabled)
 }
 
 static bool
-blit(const Read *read)
+blit(const DsRead *read)
 {
   int x = read->rect.x, y = read->rect.y, right = x + read->rect.width, top = y + read->rect.height;
   bool discard = ds_suspend_capability(DS_HAS_FEEDBACK, GL_RASTERIZER_DISCARD);
@@ -278,7 +117,7 @@ blit(const Read *read)
 
 /* A sized format that a blit accepts as equal to the image's. */
 static GLenum
-copy_format(const Read *read)
+copy_format(const DsRead *read)
 {
   const DsPixelFormat *depth = &read->format->aspects[DS_ASPECT_DEPTH];
   if (read->image->kind)
@@ -311,7 +150,7 @@ make_copy(DsImage *copy, GLenum format)
 }
 
 static const char *
-sample(Read *read)
+sample(DsRead *read)
 {
   if (!ds_helper_enter())
     return NO_HELPER;
@@ -324,12 +163,12 @@ sample(Read *read)
 }
 
 static const char *
-find_copy_obstacle(const Read *read)
+find_copy_obstacle(const DsRead *read)
 {
-  if (HAS(BLIT) && (can_read_pixels(read) || HAS(TEXTURE_STORAGE)))
+  if (HAS(BLIT) && (ds_can_read_pixels(read) || HAS(TEXTURE_STORAGE)))
     return NULL;
-  if (can_read_pixels(read))
-    return REFUSED;
+  if (ds_can_read_pixels(read))
+    return DS_READ_REFUSED;
   return read->key.aspect == DS_ASPECT_DEPTH
              ? N_("This GLES 2 driver can read depth only from a texture.")
              : N_("This GLES 2 driver cannot read stencil.");
@@ -337,14 +176,14 @@ find_copy_obstacle(const Read *read)
 
 /* Blits the framebuffer bound for reading to an image that can be read, which also resolves it. */
 static const char *
-read_through_copy(Read *read)
+read_through_copy(DsRead *read)
 {
   DsImage copy = {.kind = DS_OBJECT_RENDERBUFFER,
                   .levels = {*ds_image_level(read->image, read->key.level)}};
-  Read from_copy = *read;
+  DsRead from_copy = *read;
   from_copy.image = &copy;
   from_copy.key.level = from_copy.key.layer = 0;
-  if (read->key.sample >= 0 || !can_read_pixels(read)) {
+  if (read->key.sample >= 0 || !ds_can_read_pixels(read)) {
     copy.kind = DS_OBJECT_TEXTURE;
     copy.samples = read->key.sample >= 0 ? read->image->samples : 0;
     copy.target = copy.samples ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
@@ -357,17 +196,17 @@ read_through_copy(Read *read)
   bool copied = attached.complete && blit(read);
   detach(&attached);
 
-  const char *missing = !copied                     ? REFUSED
+  const char *missing = !copied                     ? DS_READ_REFUSED
                         : copy.target               ? sample(&from_copy)
                         : read_attached(&from_copy) ? NULL
-                                                    : REFUSED;
+                                                    : DS_READ_REFUSED;
   (copy.target ? GL.DeleteTextures : GL.DeleteRenderbuffers)(1, &copy.name);
   read->note = from_copy.note;
   return missing;
 }
 
 static const char *
-copy_attached(Read *read)
+copy_attached(DsRead *read)
 {
   /* Conditional rendering would skip the blit, and cannot be suspended. */
   bool elsewhere = ds_thread.context->conditional_render;
@@ -376,7 +215,7 @@ copy_attached(Read *read)
   if (elsewhere && !ds_helper_enter())
     return NO_HELPER;
   Attached attached = attach(read->image, &read->key, false);
-  const char *missing = attached.complete ? read_through_copy(read) : REFUSED;
+  const char *missing = attached.complete ? read_through_copy(read) : DS_READ_REFUSED;
   detach(&attached);
   if (elsewhere)
     ds_helper_leave();
@@ -384,12 +223,12 @@ copy_attached(Read *read)
 }
 
 static const char *
-read_bound_window(Read *read)
+read_bound_window(DsRead *read)
 {
-  if (can_read_pixels(read) && read_pixels(read))
+  if (ds_can_read_pixels(read) && ds_read_pixels(read))
     return NULL;
   if (read->key.aspect == DS_ASPECT_COLOR || ds_thread.context->conditional_render)
-    return REFUSED;
+    return DS_READ_REFUSED;
   return find_copy_obstacle(read) ? find_copy_obstacle(read) : read_through_copy(read);
 }
 
@@ -405,7 +244,7 @@ touch_back_buffer(void)
 }
 
 static const char *
-read_window(Read *read)
+read_window(DsRead *read)
 {
   DsContext *context = ds_thread.context;
   const DsImage *image = read->image;
@@ -415,7 +254,7 @@ read_window(Read *read)
   if (reads_elsewhere &&
       !context->system->make_current(context, context->handle, context->draw_surface,
                                      context->draw_surface))
-    return REFUSED;
+    return DS_READ_REFUSED;
 
   GLuint previous = ds_bind_framebuffer(false, 0);
   GLenum wanted = GL.es || (image->double_buffered && !image->is_front) ? GL_BACK : GL_FRONT;
@@ -438,110 +277,12 @@ read_window(Read *read)
   return missing;
 }
 
-/* glGetTexImage gives luminance and intensity in red alone. */
-static void
-spread_red(const Read *read)
-{
-  size_t size = ds_scalar_size(read->pixel->scalar);
-  size_t channels = read->format->layout == DS_LAYOUT_INTENSITY ? 4 : 3;
-  for (uint8_t *pixel = read->pixels; pixel < read->pixels + read->count * 4 * size;
-       pixel += 4 * size)
-    for (size_t channel = 1; channel < channels; channel++)
-      memcpy(pixel + channel * size, pixel, size);
-}
-
-static bool
-get_level(const Read *read, void *into)
-{
-  const DsImage *image = read->image;
-  GLuint previous = ds_bind_texture(image->target, image->name);
-  ds_guard_plain_reads();
-  ds_guard_failed();
-  GL.GetTexImage(image->target == GL_TEXTURE_CUBE_MAP
-                     ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)read->key.layer
-                     : image->target,
-                 read->key.level, transfer_format(read, read->pixel->channels),
-                 types[read->pixel->scalar], into);
-  bool failed = ds_guard_failed();
-  ds_bind_texture(image->target, previous);
-  return !failed;
-}
-
-/* For a part of what glGetTexImage gives, which is `layers` layers. */
 static const char *
-get_part_of_level(const Read *read, int layers)
-{
-  const DsImage *image = read->image;
-  const DsImageLevel *level = ds_image_level(image, read->key.level);
-  size_t size = ds_pixel_format_size(read->pixel);
-  uint64_t layer_size = (uint64_t)level->width * (uint64_t)level->height * size;
-  uint64_t total = layer_size * (uint64_t)layers;
-
-  if (layers == 1 || whole_level.serial != image->serial ||
-      whole_level.aspect != read->key.aspect || whole_level.level != read->key.level) {
-    ds_readback_forget();
-    ds_buffer_reset(&whole_level.pixels);
-    if (total > MAX_LEVEL_BYTES || !ds_buffer_grow(&whole_level.pixels, (size_t)total))
-      return N_("It is too large to read at once.");
-    if (!get_level(read, whole_level.pixels.data))
-      return REFUSED;
-    whole_level.serial = image->serial;
-    whole_level.aspect = read->key.aspect;
-    whole_level.level = read->key.level;
-  }
-
-  const uint8_t *layer =
-      whole_level.pixels.data + (layers == 1 ? 0 : (size_t)read->key.layer * layer_size);
-  size_t row_size = (size_t)read->rect.width * size;
-  for (size_t y = 0; y < (size_t)read->rect.height; y++)
-    memcpy(read->pixels + y * row_size,
-           layer +
-               ((y + (size_t)read->rect.y) * (size_t)level->width + (size_t)read->rect.x) * size,
-           row_size);
-  return NULL;
-}
-
-static const char *
-get_texture_image(const Read *read)
-{
-  const DsImageLevel *level = ds_image_level(read->image, read->key.level);
-  int layers = read->image->target == GL_TEXTURE_CUBE_MAP ? 1 : level->layers;
-  bool whole = layers == 1 && read->count == (size_t)level->width * (size_t)level->height;
-  const char *missing = !whole                          ? get_part_of_level(read, layers)
-                        : get_level(read, read->pixels) ? NULL
-                                                        : REFUSED;
-  if (!missing &&
-      (read->format->layout == DS_LAYOUT_LUMINANCE || read->format->layout == DS_LAYOUT_INTENSITY))
-    spread_red(read);
-  return missing;
-}
-
-static const char *
-read_buffer_texture(Read *read)
-{
-  size_t texel_size = ds_format_bits(read->format) / 8;
-  if (read->format->layout != DS_LAYOUT_PLAIN)
-    return N_("Its format is a legacy one; see its buffer instead.");
-  const char *missing = ds_range_read(
-      read->image->buffer, read->image->buffer_offset + (size_t)read->rect.x * texel_size,
-      read->count * texel_size, &scratch);
-  if (missing)
-    return missing;
-  memset(read->pixels, 0, read->count * ds_pixel_format_size(read->pixel));
-  ds_format_convert(read->pixel, read->pixels, read->pixel->scalar,
-                    (unsigned)(texel_size / ds_scalar_size(read->pixel->scalar)), scratch.data,
-                    scratch.length / texel_size);
-  if (read->image->levels[0].width == DS_IMAGE_MAX_SIDE)
-    read->note = N_("Only the first 32768 texels are shown; its buffer has them all.");
-  return NULL;
-}
-
-static const char *
-read_texture(Read *read, bool often)
+read_texture(DsRead *read, bool often)
 {
   const DsImage *image = read->image;
   if (image->target == GL_TEXTURE_BUFFER)
-    return read_buffer_texture(read);
+    return ds_read_buffer_texture(read);
   if (image->samples)
     return read->key.sample < 0 ? copy_attached(read) : sample(read);
 
@@ -550,11 +291,11 @@ read_texture(Read *read, bool often)
   if (attachable && (GL.es || often || read->key.aspect == DS_ASPECT_STENCIL) &&
       read_attached(read))
     return NULL;
-  return GL.es ? sample(read) : get_texture_image(read);
+  return GL.es ? sample(read) : ds_read_texture_image(read);
 }
 
 static const char *
-read_plane(Read *read, bool often)
+read_plane(DsRead *read, bool often)
 {
   const DsImage *image = read->image;
   if (!image->kind)
@@ -573,15 +314,12 @@ DsReadback
 ds_readback(const DsImage *image, const DsPlaneKey *key, DsRect rect, bool often, DsBuffer *out)
 {
   const DsImageLevel *level = ds_image_level(image, key->level);
-  Read read = {image,
-               *key,
-               rect,
-               &level->format,
-               &level->format.aspects[key->aspect],
-               (size_t)rect.width * (size_t)rect.height,
-               NULL,
-               NULL,
-               false};
+  DsRead read = {.image = image,
+                 .key = *key,
+                 .rect = rect,
+                 .format = &level->format,
+                 .pixel = &level->format.aspects[key->aspect],
+                 .count = (size_t)rect.width * (size_t)rect.height};
 
   if (image->missing)
     return (DsReadback){.missing = image->missing};
@@ -589,11 +327,18 @@ ds_readback(const DsImage *image, const DsPlaneKey *key, DsRect rect, bool often
       (image->target == GL_TEXTURE_CUBE_MAP && !(level->faces >> key->layer & 1)))
     return (DsReadback){.missing = N_("The program has not given it any storage.")};
   if (level->width > DS_IMAGE_MAX_SIDE || level->height > DS_IMAGE_MAX_SIDE ||
-      (uint64_t)read.count * ds_pixel_format_size(read.pixel) > MAX_LEVEL_BYTES)
+      (uint64_t)read.count * ds_pixel_format_size(read.pixel) > DS_MAX_LEVEL_BYTES)
     return (DsReadback){.missing = N_("It is larger than 1 GiB, or than 32768 pixels on a side.")};
 
   ds_buffer_reset(out);
   read.pixels = ds_buffer_grow(out, read.count * ds_pixel_format_size(read.pixel));
   const char *missing = read.pixels ? read_plane(&read, often) : DS_NO_MEMORY;
   return (DsReadback){missing, read.note, read.direct && !image->samples};
+}
+
+void
+ds_readback_clear(void)
+{
+  ds_read_pixels_clear();
+  ds_read_texture_clear();
 }

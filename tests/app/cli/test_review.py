@@ -51,9 +51,8 @@ def sql(path, statement):
 def find_secrets(path, secrets=EVERYTHING):
     """Searches the file itself, free pages included, and each blob, which may span pages."""
     sources = [path.read_bytes()] + [row[0] for row in sql(path, "SELECT data FROM blob")]
-        parts = [part for source in sources for part in unpack(source)]
+    parts = [part for source in sources for part in unpack(source)]
     parts += [tile[::4] for blob in sources[1:] for tile in tiles.decode_pack(blob, pixel_size=4)]
-
     return {secret for secret in secrets if any(secret in part for part in parts)}
 
 
