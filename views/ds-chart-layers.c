@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "views/ds-bitmap-view.h"
+
 #define LINE_WIDTH 1.5
 #define DOT_RADIUS 3.5F
 #define SPELL_COLOR 0xc061cb
@@ -69,21 +71,18 @@ draw_stretch(cairo_t *cr, const DsChartView *view, const DsSeriesStyle *style,
   cairo_stroke(cr);
 }
 
-/* A texture, since a cairo node would be drawn again at every step of the scrolling. */
+/* As pixels, since lines would be drawn again at every step of the scrolling. */
 static GskRenderNode *
-draw_picture(SeriesLayer *self, const DsChartView *view, int scale)
+draw_picture(SeriesLayer *self, GtkWidget *chart, const DsChartView *view)
 {
+  int scale = gtk_widget_get_scale_factor(chart);
   const DsTimelinePoint *points = &g_array_index(self->timeline->points, DsTimelinePoint, 0);
   guint count = self->timeline->points->len;
   graphene_rect_t bounds = view->plot;
 
   graphene_rect_inset(&bounds, -ceilf(view->plot.size.width / 8), -2);
-  int width = (int)bounds.size.width * scale;
-  int height = (int)bounds.size.height * scale;
-  gsize stride = (gsize)width * 4;
-  guchar *pixels = g_malloc0(stride * height);
-  cairo_surface_t *surface =
-      cairo_image_surface_create_for_data(pixels, CAIRO_FORMAT_ARGB32, width, height, (int)stride);
+  cairo_surface_t *surface = cairo_image_surface_create(
+      CAIRO_FORMAT_ARGB32, (int)bounds.size.width * scale, (int)bounds.size.height * scale);
   cairo_t *cr = cairo_create(surface);
 
   cairo_scale(cr, scale, scale);
@@ -97,12 +96,14 @@ draw_picture(SeriesLayer *self, const DsChartView *view, int scale)
       draw_stretch(cr, view, &self->style, points + start, end - start);
   }
   cairo_destroy(cr);
-  cairo_surface_destroy(surface);
+  cairo_surface_flush(surface);
 
-  g_autoptr(GBytes) bytes = g_bytes_new_take(pixels, stride * height);
-  g_autoptr(GdkTexture) texture =
-      gdk_memory_texture_new(width, height, GDK_MEMORY_DEFAULT, bytes, stride);
-  return gsk_texture_node_new(texture, &bounds);
+  g_autoptr(GskRenderNode) pixels = ds_bitmap_view_new_node(chart, surface);
+  g_autoptr(GskTransform) place = gsk_transform_scale(gsk_transform_translate(NULL, &bounds.origin),
+                                                      1.0F / (float)scale, 1.0F / (float)scale);
+
+  cairo_surface_destroy(surface);
+  return gsk_transform_node_new(pixels, place);
 }
 
 static gboolean
@@ -141,7 +142,7 @@ snapshot_series(DsChartLayer *layer, GtkWidget *chart, GtkSnapshot *snapshot,
   scaled.bottom /= self->style.scale;
   if (self->picture == NULL || !has_same_scale(view, &self->picture_view)) {
     g_clear_pointer(&self->picture, gsk_render_node_unref);
-    self->picture = draw_picture(self, view, gtk_widget_get_scale_factor(chart));
+    self->picture = draw_picture(self, chart, view);
     self->picture_view = *view;
   }
   gtk_snapshot_save(snapshot);

@@ -1,12 +1,38 @@
 #include "views/ds-views.h"
 
 #include <adwaita.h>
+#include <epoxy/gl.h>
 #include <gtksourceview/gtksource.h>
 #include <libpanel.h>
 
 #include "views/ds-views-resources.h"
 
 #define STYLE_FOLDER "/org/drawscope/views/css/"
+
+static gboolean
+has_software_gl(GdkDisplay *display)
+{
+  g_autoptr(GdkGLContext) context = gdk_display_create_gl_context(display, NULL);
+
+  if (context == NULL || !gdk_gl_context_realize(context, NULL))
+    return FALSE;
+  gdk_gl_context_make_current(context);
+
+  const char *name = (const char *)glGetString(GL_RENDERER);
+  gboolean software = name != NULL && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
+
+  gdk_gl_context_clear_current();
+  return software;
+}
+
+/* Without a GPU, GTK's GL renderer takes far more memory and processor time than its Cairo one.
+ * GTK reads this key of the display; GSK_RENDERER would be inherited by launched programs. */
+static void
+choose_renderer(GdkDisplay *display)
+{
+  if (g_getenv("GSK_RENDERER") == NULL && has_software_gl(display))
+    g_object_set_data(G_OBJECT(display), "gsk-renderer", (gpointer) "cairo");
+}
 
 void
 ds_views_init(void)
@@ -15,6 +41,7 @@ ds_views_init(void)
   g_auto(GStrv) sheets =
       g_resource_enumerate_children(ds_views_get_resource(), STYLE_FOLDER, 0, NULL);
 
+  choose_renderer(display);
   adw_init();
   panel_init();
   gtk_source_init();

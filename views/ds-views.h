@@ -5,7 +5,8 @@
 
 G_BEGIN_DECLS
 
-/* Starts the libraries, and loads the icons and every style sheet of views/css. Needs a display. */
+/* Starts the libraries, chooses GTK's renderer, and loads the icons and every style sheet of
+ * views/css. Needs a display. */
 void ds_views_init(void);
 
 G_END_DECLS
