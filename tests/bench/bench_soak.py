@@ -1,10 +1,12 @@
 """Runs the demo live in the workbench, captures it now and then, and watches both processes grow.
 
-The first third of the run fills the caches. Growth is the median of the last third less that of the
-second. It exits 1 if either process gained more memory than the noise allows, a file or a thread.
+Between two captures, each figure is the least of many readings, which leaves out the frame in
+flight. Growth is the median of the slopes between all pairs of captures after the first five. It
+exits 1 if that is above its limit: over the default run, 1 MiB, half a file or one thread.
 """
 
 import argparse
+import itertools
 import pathlib
 import statistics
 import sys
@@ -15,8 +17,9 @@ import support
 from support import ui
 from support.desktop import Desktop
 
-# Each figure, and how much of a rise is noise.
-FIGURES = {"MiB": 4, "files": 0.5, "threads": 2}
+WARM_UP = 5
+# Each figure, and the most that it may rise for each capture.
+LIMITS = {"MiB": 0.04, "files": 0.02, "threads": 0.04}
 
 
 def parse_arguments():
@@ -26,8 +29,8 @@ def parse_arguments():
                         help="between captures (default: %(default)s)")
     parser.add_argument("--fps", type=int, default=5, help="of the demo (default: %(default)s)")
     options = parser.parse_args()
-    if not 0 < 3 * options.every <= 60 * options.minutes:
-        parser.error("the run must be long enough for three captures")
+    if not 0 < 2 * WARM_UP * options.every <= 60 * options.minutes:
+        parser.error(f"the run must be long enough for {2 * WARM_UP} captures")
     return options
 
 
@@ -39,8 +42,17 @@ def measure(pid):
     return kibibytes / 1024, len(list((folder / "fd").iterdir())), int(status["Threads"])
 
 
+def measure_until(deadline, pids):
+    """The least of each figure of each process, read about four times a second."""
+    readings = [[measure(pid) for pid in pids]]
+    while time.monotonic() < deadline:
+        time.sleep(0.23)
+        readings.append([measure(pid) for pid in pids])
+    return [tuple(map(min, zip(*taken))) for taken in zip(*readings)]
+
+
 def soak(workbench, options):
-    """Returns the samples of each process, taken just before each capture but the first."""
+    """Returns the samples of each process: one after each capture."""
     workbench.wait(lambda: workbench.enabled("capture"), "the demo to draw")
     session, = workbench.home.glob("data/drawscope/recordings/*/*.drawscope")
     demo = workbench.wait(lambda: support.query("info", session)["runs"])[0]["pid"]
@@ -53,9 +65,10 @@ def soak(workbench, options):
     for number in range(1, count + 1):
         workbench.activate("capture")
         workbench.wait_state("select-capture", number)
-        time.sleep(max(0, start + number * options.every - time.monotonic()))
-        for name, pid in pids.items():
-            samples[name].append(measure(pid))
+        # The window has yet to load all that it shows of the capture.
+        time.sleep(max(0, start + (number - 0.5) * options.every - time.monotonic()))
+        for name, least in zip(pids, measure_until(start + number * options.every, pids.values())):
+            samples[name].append(least)
         print(f"{number:7}" + "".join("{:16.1f}{:7}{:9}".format(*taken[-1])
                                       for taken in samples.values()), flush=True)
     info = support.query("info", session)
@@ -67,12 +80,14 @@ def soak(workbench, options):
 
 
 def judge(name, samples):
-    third = len(samples) // 3
-    growth = [statistics.median(values[-third:]) - statistics.median(values[third:-third])
-              for values in zip(*samples)]
-    steady = all(rise <= noise for rise, noise in zip(growth, FIGURES.values()))
-    print(f"{name}:", ", ".join(f"{rise:+.1f} {unit}" for rise, unit in zip(growth, FIGURES)),
-          "(steady)" if steady else "(GROWING)")
+    judged = samples[WARM_UP:]
+    steady = True
+    for values, (unit, limit) in zip(zip(*judged), LIMITS.items()):
+        slope = statistics.median((values[j] - values[i]) / (j - i)
+                                  for i, j in itertools.combinations(range(len(values)), 2))
+        steady &= slope <= limit
+        print(f"{name}: {values[0]:.1f} to {values[-1]:.1f} {unit}, {slope:+.3f} a capture "
+              f"(limit {limit}): {'steady' if slope <= limit else 'GROWING'}")
     return steady
 
 
