@@ -8,6 +8,7 @@
 #include "model/ds-selection.h"
 #include "model/ds-worker.h"
 #include "views/ds-finding.h"
+#include "views/ds-inspector-util.h"
 
 /* The rest are reached with the arrows. */
 #define MAX_LINKS 3

@@ -7,6 +7,7 @@
 
 #include "views/ds-graph-sets.h"
 #include "views/ds-graph.h"
+#include "views/ds-inspector-util.h"
 #include "views/ds-trigger-button.h"
 
 #define SCROLL_LAG_SECONDS 0.4

@@ -71,12 +71,3 @@ ds_finding_name_event(DsCapture *capture, guint event)
 
   return g_strdup_printf(_("Event %u: %s"), event, name);
 }
-
-void
-ds_box_remove_all(GtkBox *box)
-{
-  GtkWidget *child;
-
-  while ((child = gtk_widget_get_first_child(GTK_WIDGET(box))))
-    gtk_box_remove(box, child);
-}

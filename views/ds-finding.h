@@ -24,6 +24,4 @@ char *ds_finding_name_event(DsCapture *capture, guint event);
 /* A start-aligned label of plain text that wraps. */
 GtkWidget *ds_paragraph_new(const char *text, const char *css_class);
 
-void ds_box_remove_all(GtkBox *box);
-
 G_END_DECLS

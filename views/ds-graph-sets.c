@@ -4,19 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "views/ds-inspector-util.h"
+
 #define KEY "graph-sets"
-
-void
-ds_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target)
-{
-  g_autoptr(GString) label = g_string_new(text);
-  g_autoptr(GMenuItem) item = NULL;
-
-  g_string_replace(label, "_", "__", 0);
-  item = g_menu_item_new(label->str, NULL);
-  g_menu_item_set_action_and_target_value(item, action, target);
-  g_menu_append_item(menu, item);
-}
 
 /* A NULL `text` deletes the set. */
 static void

@@ -135,3 +135,33 @@ ds_copy_text(GtkWidget *widget, const char *text)
   gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
   ds_panel_toast(widget, _("Copied to the clipboard"));
 }
+
+void
+ds_box_remove_all(GtkBox *box)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child(GTK_WIDGET(box))))
+    gtk_box_remove(box, child);
+}
+
+void
+ds_list_box_remove_all(GtkListBox *list)
+{
+  GtkListBoxRow *row;
+
+  while ((row = gtk_list_box_get_row_at_index(list, 0)) != NULL)
+    gtk_list_box_remove(list, GTK_WIDGET(row));
+}
+
+void
+ds_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target)
+{
+  g_autoptr(GString) label = g_string_new(text);
+  g_autoptr(GMenuItem) item = NULL;
+
+  g_string_replace(label, "_", "__", 0);
+  item = g_menu_item_new(label->str, NULL);
+  g_menu_item_set_action_and_target_value(item, action, target);
+  g_menu_append_item(menu, item);
+}

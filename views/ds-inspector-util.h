@@ -1,4 +1,4 @@
-/* Small helpers that the inspector panels share. */
+/* Small helpers for widgets, which the panels share. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -32,5 +32,11 @@ void ds_list_scroll_to(GtkWidget *list, guint position);
 
 /* Puts the text on the clipboard, and says so. */
 void ds_copy_text(GtkWidget *widget, const char *text);
+
+void ds_box_remove_all(GtkBox *box);
+void ds_list_box_remove_all(GtkListBox *list);
+
+/* Adds an item whose label is `text` as it stands, with no mnemonic. */
+void ds_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target);
 
 G_END_DECLS

@@ -76,6 +76,27 @@ ds_panel_queue_update(DsPanel *self, DsChange changes)
 }
 
 static void
+on_followed_signal(DsPanel *self)
+{
+  ds_panel_queue_update(self, DS_CHANGE_OTHER);
+}
+
+void
+ds_panel_follow(DsPanel *self, gpointer source, const char *signal)
+{
+  guint id = 0;
+  GQuark detail = 0;
+
+  g_signal_parse_name(signal, G_OBJECT_TYPE(source), &id, &detail, TRUE);
+  if (g_signal_handler_find(source,
+                            G_SIGNAL_MATCH_ID | G_SIGNAL_MATCH_DETAIL | G_SIGNAL_MATCH_FUNC |
+                                G_SIGNAL_MATCH_DATA,
+                            id, detail, NULL, on_followed_signal, self) == 0)
+    g_signal_connect_object(source, signal, G_CALLBACK(on_followed_signal), self,
+                            G_CONNECT_SWAPPED);
+}
+
+static void
 on_selection_notify(DsPanel *self, GParamSpec *pspec)
 {
   static const struct {
@@ -102,8 +123,8 @@ ds_panel_get_selection(DsPanel *self)
   return priv->selection;
 }
 
-void
-ds_panel_set_content(DsPanel *self, GtkWidget *content)
+static void
+set_content(DsPanel *self, GtkWidget *content)
 {
   DsPanelPrivate *priv = ds_panel_get_instance_private(self);
 
@@ -231,7 +252,7 @@ ds_panel_set_property(GObject *object, guint id, const GValue *value, GParamSpec
     if (gtk_widget_get_mapped(GTK_WIDGET(self)))
       ds_panel_queue_update(self, 0);
   } else if (id == PROP_CONTENT) {
-    ds_panel_set_content(self, g_value_get_object(value));
+    set_content(self, g_value_get_object(value));
   } else {
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
   }
@@ -290,7 +311,7 @@ static void
 add_child(GtkBuildable *buildable, GtkBuilder *builder, GObject *child, const char *type)
 {
   if (GTK_IS_WIDGET(child))
-    ds_panel_set_content(DS_PANEL(buildable), GTK_WIDGET(child));
+    set_content(DS_PANEL(buildable), GTK_WIDGET(child));
   else
     parent_buildable->add_child(buildable, builder, child, type);
 }

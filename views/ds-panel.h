@@ -18,6 +18,8 @@ typedef enum {
   DS_CHANGE_ALL = (1 << 6) - 1,
 } DsChange;
 
+/* The "content" property takes the place of AdwBin's "child". A <child> of a subclass's template
+ * becomes the content. */
 #define DS_TYPE_PANEL (ds_panel_get_type())
 G_DECLARE_DERIVABLE_TYPE(DsPanel, ds_panel, DS, PANEL, AdwBin)
 
@@ -36,9 +38,9 @@ DsSelection *ds_panel_get_selection(DsPanel *self);
 /* Asks for update() with `changes`, as soon as the panel is in view. */
 void ds_panel_queue_update(DsPanel *self, DsChange changes);
 
-/* The "content" property, which takes the place of AdwBin's "child". A <child> of a subclass's
- * template becomes the content. */
-void ds_panel_set_content(DsPanel *self, GtkWidget *content);
+/* Asks for update() with DS_CHANGE_OTHER at each `signal` of `source`. Repeating it does nothing.
+ */
+void ds_panel_follow(DsPanel *self, gpointer source, const char *signal);
 
 /* What the panel shows. Texts are plain, not markup; `hint` says what to do next and may be NULL.
  * Loading leaves the present view in place for a moment, so that quick work never flickers. */

@@ -22,7 +22,6 @@ struct _DsScrubberPanel {
   GtkWidget *legend;
   GtkLabel *resource, *written, *read;
 
-  gboolean follows_profile;
   guint play_source;
   guint played_event; /* any other means that the user has taken over */
   guint start_event;
@@ -169,12 +168,6 @@ show_legend(DsScrubberPanel *self, const DsResource *resource)
 }
 
 static void
-on_profile_changed(DsPanel *panel)
-{
-  ds_panel_queue_update(panel, DS_CHANGE_OTHER);
-}
-
-static void
 ds_scrubber_panel_update(DsPanel *panel, DsChange changes)
 {
   DsScrubberPanel *self = DS_SCRUBBER_PANEL(panel);
@@ -182,10 +175,7 @@ ds_scrubber_panel_update(DsPanel *panel, DsChange changes)
   DsCapture *capture = ds_selection_get_capture(selection);
   const DsResource *resource = find_marked_resource(selection);
 
-  if (!self->follows_profile)
-    g_signal_connect_object(ds_profiling_get(selection), "profile-changed",
-                            G_CALLBACK(on_profile_changed), self, G_CONNECT_SWAPPED);
-  self->follows_profile = TRUE;
+  ds_panel_follow(panel, ds_profiling_get(selection), "profile-changed");
   if (changes & DS_CHANGE_CAPTURE) {
     stop_playing(self);
     ds_panel_show_content(panel);

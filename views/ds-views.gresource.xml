@@ -22,7 +22,7 @@
     <file>ds-buffer-panel.ui</file>
     <file>ds-calls-panel.ui</file>
     <file>ds-captures-panel.ui</file>
-    <file>ds-captures-row.ui</file>
+    <file>ds-capture-row.ui</file>
     <file>ds-catalogue-panel.ui</file>
     <file>ds-console-panel.ui</file>
     <file>ds-constant-trend.ui</file>

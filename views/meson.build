@@ -20,6 +20,7 @@ views_sources = files(
   'ds-bitmap-view.c',
   'ds-buffer-panel.c',
   'ds-calls-panel.c',
+  'ds-capture-row.c',
   'ds-captures-panel.c',
   'ds-catalogue-panel.c',
   'ds-chart-input.c',
