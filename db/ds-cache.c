@@ -36,19 +36,32 @@ ds_cache_clear(DsCache *self)
   g_clear_pointer(&self->older, g_hash_table_unref);
 }
 
+static void
+start_generation(DsCache *self)
+{
+  GHashTable *emptied = self->older;
+  g_hash_table_remove_all(emptied);
+  self->older = self->recent;
+  self->recent = emptied;
+  self->recent_size = 0;
+  self->recent_since = g_get_monotonic_time();
+}
+
+void
+ds_cache_expire(DsCache *self, gint64 age)
+{
+  if (g_get_monotonic_time() - self->recent_since >= age)
+    start_generation(self);
+}
+
 void
 ds_cache_put(DsCache *self, const DsHash *hash, GBytes *bytes)
 {
   gsize size = g_bytes_get_size(bytes) + ENTRY_OVERHEAD;
   if (size > self->generation_size)
     return;
-  if (self->recent_size + size > self->generation_size) {
-    GHashTable *emptied = self->older;
-    g_hash_table_remove_all(emptied);
-    self->older = self->recent;
-    self->recent = emptied;
-    self->recent_size = 0;
-  }
+  if (self->recent_size + size > self->generation_size)
+    start_generation(self);
   self->recent_size += size;
   g_hash_table_insert(self->recent, g_memdup2(hash, sizeof *hash), g_bytes_ref(bytes));
 }

@@ -7,6 +7,7 @@
 #include "db/ds-format.h"
 
 #define CACHE_GENERATION_SIZE ((gsize)16 << 20)
+#define CACHE_GENERATION_AGE (20 * G_TIME_SPAN_SECOND)
 #define COMMIT_INTERVAL (500 * G_TIME_SPAN_MILLISECOND)
 
 /* SQLite does not wait for a passing reader when it leaves WAL mode. */
@@ -152,6 +153,10 @@ ds_database_commit(DsDatabase *self)
   ds_sql_run(&self->sql, "COMMIT");
   self->commit_due = 0;
   stop_on_write_error(self);
+
+  /* A recording moves on, and would fill the caches with what nobody looks at again. */
+  ds_cache_expire(&self->blobs, CACHE_GENERATION_AGE);
+  ds_cache_expire(&self->summaries, CACHE_GENERATION_AGE);
 }
 
 /* A thread, so that neither a silent target nor a busy main loop delays a commit. */
