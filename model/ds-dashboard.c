@@ -18,7 +18,6 @@ struct _DsDashboard {
   DsTarget *target;
   GSignalGroup *session_signals;
   DsWorker *reader, *marker, *keeper;
-  guint refresh_source;
 
   DsRunSource wanted;
   DsRunSnapshot *snapshot;
@@ -225,34 +224,29 @@ take_snapshot(gpointer owner, gpointer data, gpointer result, const GError *erro
   emit(self, changes);
 }
 
+static Request *
+request_snapshot(DsDashboard *self)
+{
+  DsCapture *capture = ds_selection_get_capture(self->selection);
+  Request *request = request_new(self);
+
+  request->source = self->wanted;
+  request->capture = capture != NULL ? ds_capture_get_number(capture) : 0;
+  return request;
+}
+
 static void
 refresh(DsDashboard *self)
 {
-  DsCapture *capture = ds_selection_get_capture(self->selection);
-  Request *request;
-
-  g_clear_handle_id(&self->refresh_source, g_source_remove);
-  if (ds_selection_get_session(self->selection) == NULL)
-    return;
-  request = request_new(self);
-  request->source = self->wanted;
-  request->capture = capture != NULL ? ds_capture_get_number(capture) : 0;
-  ds_worker_submit(self->reader, request);
-}
-
-static gboolean
-on_refresh_due(gpointer data)
-{
-  DS_DASHBOARD(data)->refresh_source = 0;
-  refresh(data);
-  return G_SOURCE_REMOVE;
+  if (ds_selection_get_session(self->selection) != NULL)
+    ds_worker_submit(self->reader, request_snapshot(self));
 }
 
 static void
 queue_refresh(DsDashboard *self)
 {
-  if (self->refresh_source == 0)
-    self->refresh_source = g_timeout_add(REFRESH_MS, on_refresh_due, self);
+  if (ds_selection_get_session(self->selection) != NULL)
+    ds_worker_submit_later(self->reader, request_snapshot(self), REFRESH_MS);
 }
 
 static void
@@ -281,7 +275,6 @@ ds_dashboard_finalize(GObject *object)
 {
   DsDashboard *self = DS_DASHBOARD(object);
 
-  g_clear_handle_id(&self->refresh_source, g_source_remove);
   ds_worker_free(self->reader);
   ds_worker_free(self->marker);
   ds_worker_free(self->keeper);

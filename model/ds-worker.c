@@ -10,6 +10,8 @@ struct _DsWorker {
   gpointer running, waiting, result;
   gboolean has_running, has_waiting;
   GCancellable *cancellable; /* of the running request */
+  gpointer delayed;
+  guint delay_source;
 };
 
 static void start(DsWorker *self, gpointer request);
@@ -92,9 +94,17 @@ ds_worker_free(DsWorker *self)
   g_rc_box_release(self);
 }
 
+static void
+drop_delayed(DsWorker *self)
+{
+  g_clear_handle_id(&self->delay_source, g_source_remove);
+  discard(self->free_request, g_steal_pointer(&self->delayed));
+}
+
 void
 ds_worker_submit(DsWorker *self, gpointer request)
 {
+  drop_delayed(self);
   if (!self->has_running) {
     start(self, request);
     return;
@@ -104,9 +114,28 @@ ds_worker_submit(DsWorker *self, gpointer request)
   self->has_waiting = TRUE;
 }
 
+static void
+submit_delayed(gpointer data)
+{
+  DsWorker *self = data;
+
+  self->delay_source = 0;
+  ds_worker_submit(self, g_steal_pointer(&self->delayed));
+}
+
+void
+ds_worker_submit_later(DsWorker *self, gpointer request, guint milliseconds)
+{
+  discard(self->free_request, self->delayed);
+  self->delayed = request;
+  if (self->delay_source == 0)
+    self->delay_source = g_timeout_add_once(milliseconds, submit_delayed, self);
+}
+
 void
 ds_worker_cancel(DsWorker *self)
 {
+  drop_delayed(self);
   discard(self->free_request, g_steal_pointer(&self->waiting));
   self->has_waiting = FALSE;
   g_cancellable_cancel(self->cancellable);
@@ -115,7 +144,8 @@ ds_worker_cancel(DsWorker *self)
 gboolean
 ds_worker_is_busy(DsWorker *self)
 {
-  return self->has_waiting || (self->has_running && !g_cancellable_is_cancelled(self->cancellable));
+  return self->has_waiting || self->delay_source != 0 ||
+         (self->has_running && !g_cancellable_is_cancelled(self->cancellable));
 }
 
 gpointer

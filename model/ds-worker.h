@@ -24,6 +24,9 @@ void ds_worker_free(DsWorker *self);
 
 /* Takes `request`. */
 void ds_worker_submit(DsWorker *self, gpointer request);
+/* The same after a delay, for news that comes too often to follow. A newer request of either kind
+ * takes its place, and does not put the time off. For the main thread only. */
+void ds_worker_submit_later(DsWorker *self, gpointer request, guint milliseconds);
 /* Nothing submitted so far is delivered. Use it when a late result would be wrong, or the running
  * request is slow and no longer wanted. */
 void ds_worker_cancel(DsWorker *self);

@@ -164,7 +164,7 @@ test_a_session_reopens_with_its_graphs(Fixture *fixture, gconstpointer data)
   expected = ds_graph_set_to_string(set);
   ds_dashboard_graphs_changed(ds_dashboard_get(selection));
   while (g_strcmp0(actual, expected) != 0) {
-    g_main_context_iteration(NULL, FALSE);
+    g_main_context_iteration(NULL, TRUE);
     g_free(actual);
     actual = ds_session_read_setting(fixture->session, "graphs");
   }
