@@ -100,7 +100,7 @@ test_condition(Scanner *scanner, const char *directive, char **words, guint coun
     return ACTIVE;
   if (count == 1 && g_str_has_suffix(directive, "def"))
     return test_defined(scanner, words[0], g_str_equal(directive, "ifdef"));
-  if (count == 4 && g_str_equal(words[0], "defined"))
+  if (count == 4 && g_str_equal(words[0], "defined") && g_str_equal(words[1], "("))
     return test_defined(scanner, words[2], TRUE);
   if (count == 1 && (g_str_equal(words[0], "0") || g_str_equal(words[0], "1")))
     return words[0][0] == '1' ? ACTIVE : EXCLUDED;

@@ -28,6 +28,7 @@ struct _Node {
   Node *operands[16];
   guint8 components[16]; /* of GATHER: which of each operand */
   guint attribute;
+  gboolean integer; /* made of whole literals alone */
   gboolean needed;
 };
 
@@ -86,7 +87,7 @@ combine(Parser *parser, Operation operation, Node *a, Node *b)
 {
   Node *node = NULL;
 
-  if (!a || !b)
+  if (!a || !b || (operation == DIVIDE && a->integer && b->integer))
     return NULL;
   if (operation == SCALE && size_of(a) > 1 && size_of(b) > 1 &&
       (a->columns > 1 || b->columns > 1)) {
@@ -100,6 +101,7 @@ combine(Parser *parser, Operation operation, Node *a, Node *b)
   if (node) {
     node->operands[0] = a;
     node->operands[1] = b;
+    node->integer = a->integer && b->integer;
   }
   return node;
 }
@@ -245,6 +247,20 @@ parse_uniform(Parser *parser, const char *name)
 }
 
 static Node *
+add_literal(Parser *parser, const char *token)
+{
+  char *suffix;
+  const double whole = (double)g_ascii_strtoull(token, &suffix, 0);
+  const gboolean integer = !*suffix || g_ascii_tolower(*suffix) == 'u';
+  Node *node =
+      add_constant(parser, 1, 1, (double[]){integer ? whole : g_ascii_strtod(token, NULL)});
+
+  if (node)
+    node->integer = integer;
+  return node;
+}
+
+static Node *
 parse_primary(Parser *parser)
 {
   const char *token = *parser->at;
@@ -258,11 +274,8 @@ parse_primary(Parser *parser)
     Node *inner = parse_sum(parser);
     return accept(parser, ")") ? inner : NULL;
   }
-  if (g_ascii_isdigit(*token) || (token[0] == '.' && token[1])) {
-    /* Whole numbers would divide as integers. */
-    gboolean usable = strchr(token, '.') || !g_str_equal(*parser->at, "/");
-    return usable ? add_constant(parser, 1, 1, (double[]){g_ascii_strtod(token, NULL)}) : NULL;
-  }
+  if (g_ascii_isdigit(*token) || (token[0] == '.' && token[1]))
+    return add_literal(parser, token);
   if (parse_type(token, &columns, &rows))
     return accept(parser, "(") ? parse_constructor(parser, columns, rows) : NULL;
   if ((g_str_equal(token, "min") || g_str_equal(token, "max")) && accept(parser, "(")) {
@@ -285,7 +298,7 @@ parse_factor(Parser *parser)
   parser->depth--;
   while (node && accept(parser, "."))
     node = parse_swizzle(parser, node);
-  return negated ? combine(parser, SCALE, node, add_constant(parser, 1, 1, (double[]){-1})) : node;
+  return negated ? combine(parser, SUBTRACT, add_literal(parser, "0"), node) : node;
 }
 
 static Node *

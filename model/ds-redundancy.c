@@ -85,8 +85,10 @@ static const Rule rules[] = {
     {"ClearDepth*", CLEAR_DEPTH, 0},
     {"PolygonOffset*", POLYGON_OFFSET, 0},
     {"AlphaFunc", ALONE, 0},
+    {"AlphaFunc*", ALONE, FORGETS},
     {"BlendColor", ALONE, 0},
     {"ClearColor", ALONE, 0},
+    {"ClearColor*", ALONE, FORGETS},
     {"ClearStencil", ALONE, 0},
     {"ClientActiveTexture", ALONE, 0},
     {"CullFace", ALONE, 0},
@@ -94,9 +96,11 @@ static const Rule rules[] = {
     {"DepthMask", ALONE, 0},
     {"FrontFace", ALONE, 0},
     {"LineWidth", ALONE, 0},
+    {"LineWidth*", ALONE, FORGETS},
     {"MatrixMode", ALONE, 0},
     {"PixelStorei", ALONE, 1},
     {"PointSize", ALONE, 0},
+    {"PointSize*", ALONE, FORGETS},
     {"PolygonMode", ALONE, 0},
     {"ShadeModel", ALONE, 0},
     {"ActiveStencilFace", EVERYTHING, FORGETS},
@@ -149,7 +153,7 @@ ds_redundancy_free(DsRedundancy *self)
 static const Rule *
 find_rule(DsRedundancy *self, const char *name)
 {
-  static const char *const suffixes[] = {"ARB", "EXT", "OES", "APPLE"};
+  static const char *const suffixes[] = {"ARB", "EXT", "OES", "APPLE", "NV"};
   gpointer rule = NULL;
 
   if (g_hash_table_lookup_extended(self->rules, name, NULL, &rule) || !g_str_has_prefix(name, "gl"))

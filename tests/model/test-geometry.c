@@ -185,6 +185,9 @@ test_positions_are_worked_out_or_given_up(Fixture *fixture, gconstpointer data)
       {"\\n#ifdef FAR\\n gl_Position = vec4(9); \\n#else\\n gl_Position = vec4(p, 0, "
        "1);\\n#endif\\n",
        "20,30"},
+      {"gl_Position = vec4(p, 0, 010 - 7);", "20,30"},
+      {"gl_Position = vec4(-p, 0, 2 / 2.0);", "59,9"},
+      {"gl_Position = vec4(p, 0, (1 + 2) / 2);", NULL},
       {"gl_Position = vec4(sin(p), 0, 1);", NULL},
       {"gl_Position = vec4(p, 0, 1); if (p.x > 0.0) gl_Position.y += 5.0;", NULL},
       {"gl_Position = vec4(p, 0, 1); for (;;) { gl_Position[0] = 2.0; }", NULL},
