@@ -42,8 +42,7 @@ get_offset(DsValue *entry, const char *name)
   return (guint64)ds_value_get_int(entry, name, 0);
 }
 
-/* The range starts at the first row, of `stride` bytes from the entry's offset, that was recorded.
- */
+/* The range starts at the first recorded row of `stride` bytes from the entry's offset. */
 static void
 add_range(Collector *collector, DsValue *entry, const char *role, const char *name,
           const char *layout, guint64 stride)
@@ -126,8 +125,7 @@ add_interleaved(Collector *collector, GPtrArray *pending)
     DsVertexFormat format = {DS_SCALAR_U8, DS_PACKING_NONE, 1, .size = 1};
     ds_vertex_format_parse(attribute, &format);
 
-    /* Client memory has no identity, so there only shared bytes show that arrays belong together.
-     */
+    /* Client memory has no identity, so only shared bytes show that arrays belong together. */
     if (attribute != first &&
         (at < used || at >= stride || at + format.size > stride ||
          !same_field(first, attribute, "stride") || !same_field(first, attribute, "buffer") ||

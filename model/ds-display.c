@@ -304,19 +304,6 @@ convert(const DsImage *image, const Curve *curve, DsChannels channels, guint32 *
       convert_channel(image, c, c == 3 ? &alpha_curve : curve, bytes + c);
 }
 
-static void
-flip_rows(guint32 *pixels, guint width, guint height)
-{
-  g_autofree guint32 *spare = g_new(guint32, width);
-  const gsize size = width * sizeof *pixels;
-
-  for (gsize y = 0; y < height / 2; y++) {
-    memcpy(spare, pixels + y * width, size);
-    memcpy(pixels + y * width, pixels + (height - 1 - y) * width, size);
-    memcpy(pixels + (height - 1 - y) * width, spare, size);
-  }
-}
-
 DsBitmap *
 ds_display_convert(const DsImage *image, const DsDisplay *display)
 {
@@ -333,8 +320,6 @@ ds_display_convert(const DsImage *image, const DsDisplay *display)
   double span = used.white - used.black;
   convert(image, &(Curve){used.black, span != 0 ? 1 / span : G_MAXFLOAT, used.transfer},
           used.channels, pixels);
-  if (used.flip)
-    flip_rows(pixels, image->width, image->height);
 
   DsBitmap *bitmap = ds_bitmap_new_take(image->width, image->height, (guint8 *)pixels);
   bitmap->black = used.black;

@@ -26,7 +26,6 @@ typedef struct {
   double black, white; /* the values shown as black and as white */
   gboolean auto_fit;   /* ignore those two, and fit the range to the image */
   DsTransfer transfer;
-  gboolean flip; /* upside down */
 } DsDisplay;
 
 /* RGBA, 8 bits each, not premultiplied, with no padding between rows. Reference counted. */

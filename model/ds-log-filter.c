@@ -1,11 +1,11 @@
 #include "model/ds-log-filter.h"
 
-DsSeverity
+DsLogSeverity
 ds_severity_of(const char *level)
 {
   if (g_strcmp0(level, "error") == 0)
-    return DS_SEVERITY_ERROR;
-  return g_strcmp0(level, "warning") == 0 ? DS_SEVERITY_WARNING : DS_SEVERITY_INFO;
+    return DS_LOG_ERROR;
+  return g_strcmp0(level, "warning") == 0 ? DS_LOG_WARNING : DS_LOG_INFO;
 }
 
 gboolean

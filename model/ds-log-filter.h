@@ -6,18 +6,18 @@
 G_BEGIN_DECLS
 
 typedef enum {
-  DS_SEVERITY_INFO,
-  DS_SEVERITY_WARNING,
-  DS_SEVERITY_ERROR
-} DsSeverity;
+  DS_LOG_INFO,
+  DS_LOG_WARNING,
+  DS_LOG_ERROR
+} DsLogSeverity;
 
 /* Of a DsLogLine's `level`. */
-DsSeverity ds_severity_of(const char *level);
+DsLogSeverity ds_severity_of(const char *level);
 
 /* All zeroes lets everything through. */
 typedef struct {
   GRegex *text;
-  DsSeverity least;
+  DsLogSeverity least;
   const char *const *sources; /* borrowed; NULL for any */
 } DsLogFilter;
 
@@ -28,8 +28,7 @@ gboolean ds_log_filter_set_text(DsLogFilter *self, const char *text, gboolean is
 gboolean ds_log_filter_matches(const DsLogFilter *self, const DsLogLine *line);
 void ds_log_filter_clear(DsLogFilter *self);
 
-/* If `next` says the same as `line`, counts it there, moves `line` to its time, and returns TRUE.
- */
+/* If `next` says the same as `line`, counts it there and moves `line` to its time. Else false. */
 gboolean ds_log_line_fold(DsLogLine *line, const DsLogLine *next);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DsLogFilter, ds_log_filter_clear)

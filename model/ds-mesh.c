@@ -48,8 +48,8 @@ find_topology(DsGeometry *geometry)
 
   if (g_str_has_prefix(name, "PATCHES") && patch_size >= 1 && patch_size <= 4)
     return &topologies[patch_size - 1];
-  for (guint i = G_N_ELEMENTS(topologies); i > 0;
-       i--) /* from the end, where the longer names are */
+  /* From the end, where the longer names are. */
+  for (guint i = G_N_ELEMENTS(topologies); i > 0; i--)
     if (g_str_has_prefix(name, topologies[i - 1].name))
       return &topologies[i - 1];
   return &topologies[0];

@@ -35,8 +35,7 @@ void ds_overlay_free(DsOverlay *self);
 
 /* The RGBA that stands for a value, for a legend. */
 void ds_overlay_get_color(const DsOverlay *self, guint value, guint8 rgba[4]);
-/* `base` with the overlay painted on it; with NULL, the translucent overlay alone. Neither is
- * flipped. */
+/* `base` with the overlay painted on it; with NULL, the translucent overlay alone. */
 DsBitmap *ds_overlay_paint(const DsOverlay *self, const DsBitmap *base);
 
 /* The viewport and the scissor box of `state`, in an image `height` pixels high. False if the

@@ -8,8 +8,8 @@
 G_BEGIN_DECLS
 
 /* Every function may be called from any thread, but those of one run from one thread at a time,
- * ds_recorder_log() excepted. What is appended can be read at once, and is on disk within a second.
- */
+ * ds_recorder_log() excepted. What is appended can be read at once, and is on disk within
+ * a second. */
 #define DS_TYPE_RECORDER (ds_recorder_get_type())
 G_DECLARE_INTERFACE(DsRecorder, ds_recorder, DS, RECORDER, GObject)
 

@@ -279,12 +279,6 @@ ds_selection_set_view(DsSelection *self, const DsView *view)
   }
 }
 
-void
-ds_selection_view_resource(DsSelection *self, guint64 resource)
-{
-  ds_selection_set_view(self, &(DsView){.kind = DS_VIEW_RESOURCE, .resource = resource});
-}
-
 static const DsOutput *
 choose_output(const DsEvent *event, const char *name)
 {
@@ -464,7 +458,7 @@ ds_selection_open_resource(DsSelection *self, guint64 resource)
     return;
   ds_selection_set_resource(self, resource);
   if (ds_resource_is_image(found)) {
-    ds_selection_view_resource(self, resource);
+    ds_selection_set_view(self, &(DsView){.kind = DS_VIEW_RESOURCE, .resource = resource});
     ds_selection_reveal(self, "image");
   } else if (found->kind == DS_RESOURCE_PROGRAM) {
     select_use(self, found);

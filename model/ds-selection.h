@@ -60,7 +60,6 @@ void ds_selection_step(DsSelection *self, int steps, gboolean draws_only);
 
 const DsView *ds_selection_get_view(DsSelection *self);
 void ds_selection_set_view(DsSelection *self, const DsView *view);
-void ds_selection_view_resource(DsSelection *self, guint64 resource);
 /* The picture that the view stands for at the selected event. An event with no outputs shows its
  * pass's target. False if there is nothing to show. */
 gboolean ds_selection_get_image(DsSelection *self, DsImageRef *image);
