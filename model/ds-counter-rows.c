@@ -106,12 +106,14 @@ ds_counter_rows_find_measured(DsSession *session, const DsRunInfo *run)
   for (guint position = 0; position < ds_catalogue_get_length(run); position++) {
     DsCounterInfo counter = ds_catalogue_get(run, position);
     DsSummary summary = {0};
-    for (guint i = 0; i < run->surfaces->len && summary.count == 0; i++) {
+    gboolean kept = FALSE;
+    for (guint i = 0; i < run->surfaces->len && !kept; i++) {
       DsSeries series = {run->number, g_array_index(run->surfaces, DsSurfaceInfo, i).surface,
                          position};
-      ds_session_summarize(session, &series, 0, run->seconds + 1, &summary, 1, NULL);
+      kept = !ds_session_summarize(session, &series, 0, run->seconds + 1, &summary, 1, NULL) ||
+             summary.count > 0;
     }
-    if (summary.count > 0)
+    if (kept)
       g_array_append_val(counters, counter);
   }
   return counters;

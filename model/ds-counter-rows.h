@@ -29,7 +29,8 @@ void ds_counter_rows_free(DsCounterRows *self);
 /* NaN where it was not measured. */
 double ds_counter_rows_get(const DsCounterRows *self, guint counter, guint row);
 
-/* A DsCounterInfo for each counter that has a value in some frame. Blocks. */
+/* A DsCounterInfo for each counter that has a value in some frame. One that cannot be read is
+ * among them, so that reading its rows says why. Blocks. */
 GArray *ds_counter_rows_find_measured(DsSession *session, const DsRunInfo *run);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DsCounterRows, ds_counter_rows_free)
