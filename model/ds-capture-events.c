@@ -15,11 +15,24 @@ typedef struct {
   guint depth;
 } GroupStack;
 
+typedef struct {
+  DsCapture *capture;
+  GArray *events;
+  GroupStack groups;
+  guint last_call;
+} Loader;
+
+/* A copy that outlasts the record. Takes NULL. */
 static const char *
-get_text(DsValue *record, const char *name, const char *fallback)
+keep(DsCapture *self, const char *text)
 {
-  const char *text = ds_value_get_string(record, name);
-  return text ? text : fallback;
+  return text ? g_string_chunk_insert_const(self->text, text) : NULL;
+}
+
+static const char *
+get_text(DsCapture *self, DsValue *record, const char *name, const char *fallback)
+{
+  return keep(self, ds_value_get_string(record, name) ?: fallback);
 }
 
 static gint64
@@ -50,7 +63,7 @@ read_outputs(DsCapture *self, DsEvent *event, DsValue *list)
   for (guint i = 0; i < event->n_outputs; i++) {
     DsValue *entry = ds_value_get_child(list, i);
     outputs[i] = (DsOutput){
-        .name = get_text(entry, "name", "texture"),
+        .name = get_text(self, entry, "name", "texture"),
         .resource = (guint64)ds_value_get_int(entry, "resource", 0),
         .aspect = ds_aspect_from_string(ds_value_get_string(entry, "aspect")),
         .level = ds_record_get_count(entry, "level", 0),
@@ -74,7 +87,7 @@ read_inputs(DsCapture *self, DsEvent *event, DsValue *list)
     guint64 resource = (guint64)ds_value_get_int(entry, "resource", 0);
     const char *aspect = ds_value_get_string(entry, "aspect");
     inputs[i] = (DsInput){
-        .name = get_text(entry, "uniform", ds_value_get_string(entry, "name")),
+        .name = get_text(self, entry, "uniform", ds_value_get_string(entry, "name")),
         .resource = resource,
         .unit = (int)MIN(get_measure(entry, "unit"), G_MAXINT),
         .aspect = aspect ? ds_aspect_from_string(aspect)
@@ -95,11 +108,34 @@ read_buffers(DsCapture *self, DsEvent *event, DsValue *list)
     DsValue *entry = ds_value_get_child(list, i);
     buffers[i] = (DsBufferUse){
         .resource = (guint64)ds_value_get_int(entry, "resource", 0),
-        .role = get_text(entry, "role", ""),
+        .role = get_text(self, entry, "role", ""),
         .written = ds_value_get_boolean(entry, "written", FALSE),
     };
   }
   event->buffers = buffers;
+}
+
+static void
+read_statistics(DsCapture *self, DsEvent *event, DsValue *group)
+{
+  event->n_statistics = ds_value_get_n_children(group);
+  DsEventStatistic *statistics = ds_capture_own(self, g_new(DsEventStatistic, event->n_statistics));
+  for (guint i = 0; i < event->n_statistics; i++) {
+    DsValue *entry = ds_value_get_child(group, i);
+    statistics[i] =
+        (DsEventStatistic){keep(self, ds_value_get_name(entry)), get_measure(entry, NULL)};
+  }
+  event->statistics = statistics;
+}
+
+static void
+read_edits(DsCapture *self, DsEvent *event, DsValue *list)
+{
+  event->n_edits = ds_value_get_n_children(list);
+  guint *edits = ds_capture_own(self, g_new(guint, event->n_edits));
+  for (guint i = 0; i < event->n_edits; i++)
+    edits[i] = ds_record_get_count(ds_value_get_child(list, i), NULL, 0);
+  event->edits = edits;
 }
 
 static void
@@ -109,7 +145,7 @@ read_groups(DsCapture *self, DsEvent *event, DsValue *list, GroupStack *stack)
 
   for (guint i = 0; i < depth; i++) {
     DsValue *entry = ds_value_get_child(list, i);
-    const char *name = get_text(entry, "name", "");
+    const char *name = get_text(self, entry, "name", "");
     gint64 id = ds_value_get_int(entry, "id", 0);
     OpenGroup *open = &stack->open[i];
 
@@ -144,48 +180,60 @@ parse_images(DsValue *record)
 }
 
 void
-ds_capture_add_events(DsCapture *self, GPtrArray *records)
+ds_capture_parse_event(DsCapture *self, DsEvent *event, guint number, DsValue *record)
 {
-  GroupStack groups = {0};
-  guint last_call = 0;
+  const char *kind = get_text(self, record, "kind", "unknown");
 
-  self->n_events = records->len;
-  self->events = ds_capture_own(self, g_new0(DsEvent, records->len));
-  for (guint i = 0; i < records->len; i++) {
-    DsValue *record = records->pdata[i];
-    DsEvent *event = &self->events[i];
-    const char *kind = get_text(record, "kind", "unknown");
-    guint call_index = ds_record_get_count(record, "call_index", 0);
+  *event = (DsEvent){
+      .number = number,
+      .kind = parse_kind(kind),
+      .kind_name = kind,
+      .call = get_text(self, record, "call", "?"),
+      .call_index = ds_record_get_count(record, "call_index", 0),
+      .context = ds_record_get_count(record, "context", 0),
+      .thread = ds_record_get_count(record, "thread", 0),
+      .surface = ds_record_get_count(record, "surface", 0),
+      .framebuffer = (guint64)ds_value_get_int(record, "framebuffer", 0),
+      .program = (guint64)ds_value_get_int(record, "program", 0),
+      .topology = get_text(self, record, "topology", NULL),
+      .vertices = get_measure(record, "vertices"),
+      .instances = get_measure(record, "instances"),
+      .primitives = get_measure(record, "primitives"),
+      .pixels_changed = get_measure(record, "pixels_changed"),
+      .changed_bounds = read_bounds(ds_value_lookup(record, "changed_bounds")),
+      .images = parse_images(record),
+      .images_reason = get_text(self, record, "images_reason", ds_value_get_missing(record, NULL)),
+      .omitted = keep(self, ds_value_get_missing(record, "state")),
+      .error = get_text(self, record, "error", NULL),
+  };
+  read_outputs(self, event, ds_value_lookup(record, "outputs"));
+  read_inputs(self, event, ds_value_lookup(record, "inputs"));
+  read_buffers(self, event, ds_value_lookup(record, "buffers"));
+  read_statistics(self, event, ds_value_lookup(record, "statistics"));
+  read_edits(self, event, ds_value_lookup(record, "edits"));
+}
 
-    *event = (DsEvent){
-        .number = i + 1,
-        .kind = parse_kind(kind),
-        .kind_name = kind,
-        .call = get_text(record, "call", "?"),
-        .first_call = MIN(last_call + 1, call_index),
-        .call_index = call_index,
-        .context = ds_record_get_count(record, "context", 0),
-        .thread = ds_record_get_count(record, "thread", 0),
-        .surface = ds_record_get_count(record, "surface", 0),
-        .framebuffer = (guint64)ds_value_get_int(record, "framebuffer", 0),
-        .program = (guint64)ds_value_get_int(record, "program", 0),
-        .topology = ds_value_get_string(record, "topology"),
-        .vertices = get_measure(record, "vertices"),
-        .instances = get_measure(record, "instances"),
-        .primitives = get_measure(record, "primitives"),
-        .pixels_changed = get_measure(record, "pixels_changed"),
-        .changed_bounds = read_bounds(ds_value_lookup(record, "changed_bounds")),
-        .images = parse_images(record),
-        .images_reason = get_text(record, "images_reason", ds_value_get_missing(record, NULL)),
-        .omitted = ds_value_get_missing(record, "state"),
-        .error = ds_value_get_string(record, "error"),
-        .statistics = ds_value_lookup(record, "statistics"),
-        .record = record,
-    };
-    last_call = MAX(last_call, call_index);
-    read_outputs(self, event, ds_value_lookup(record, "outputs"));
-    read_inputs(self, event, ds_value_lookup(record, "inputs"));
-    read_buffers(self, event, ds_value_lookup(record, "buffers"));
-    read_groups(self, event, ds_value_lookup(record, "groups"), &groups);
-  }
+static void
+add_event(DsValue *record, gpointer data)
+{
+  Loader *loader = data;
+  DsEvent event;
+
+  ds_capture_parse_event(loader->capture, &event, loader->events->len + 1, record);
+  event.first_call = MIN(loader->last_call + 1, event.call_index);
+  loader->last_call = MAX(loader->last_call, event.call_index);
+  read_groups(loader->capture, &event, ds_value_lookup(record, "groups"), &loader->groups);
+  g_array_append_val(loader->events, event);
+}
+
+gboolean
+ds_capture_read_events(DsCapture *self, GError **error)
+{
+  Loader loader = {.capture = self, .events = g_array_new(FALSE, FALSE, sizeof(DsEvent))};
+  gboolean read =
+      ds_session_visit_events(self->session, self->info->number, add_event, &loader, error);
+
+  self->n_events = loader.events->len;
+  self->events = ds_capture_own(self, g_array_free(loader.events, FALSE));
+  return read;
 }

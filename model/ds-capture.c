@@ -14,6 +14,7 @@ ds_capture_finalize(GObject *object)
   g_clear_pointer(&self->planes, g_array_unref);
   g_ptr_array_unref(self->passes);
   g_ptr_array_unref(self->owned);
+  g_string_chunk_free(self->text);
   g_ptr_array_unref(self->records);
   g_clear_pointer(&self->info, ds_capture_info_free);
   g_clear_object(&self->session);
@@ -30,6 +31,7 @@ static void
 ds_capture_init(DsCapture *self)
 {
   self->records = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+  self->text = g_string_chunk_new(1024);
   self->owned = g_ptr_array_new_with_free_func(g_free);
   self->passes = g_ptr_array_new_with_free_func(g_free);
 }
@@ -49,31 +51,40 @@ ds_record_get_count(DsValue *record, const char *name, guint fallback)
   return (guint)CLAMP(value, 0, G_MAXINT);
 }
 
-DsCapture *
-ds_capture_load(DsSession *session, guint number, GError **error)
+/* The capture keeps `records`, which are NULL if they could not be read. */
+static gboolean
+add_records(DsCapture *self, void (*add)(DsCapture *, GPtrArray *), GPtrArray *records)
 {
-  static const struct {
-    GPtrArray *(*read)(DsSession *, guint, GError **);
-    void (*add)(DsCapture *, GPtrArray *);
-  } steps[] = {
-      {ds_session_read_planes, ds_capture_add_planes},
-      {ds_session_read_resources, ds_capture_add_resources},
-      {ds_session_read_events, ds_capture_add_events},
-  };
+  if (records) {
+    g_ptr_array_add(self->records, records);
+    add(self, records);
+  }
+  return records != NULL;
+}
+
+DsCapture *
+ds_capture_load_planes(DsSession *session, guint number, GError **error)
+{
   g_autoptr(DsCapture) self = g_object_new(DS_TYPE_CAPTURE, NULL);
 
   self->session = g_object_ref(session);
   self->info = ds_session_get_capture(session, number, error);
-  if (!self->info)
+  if (!self->info || !add_records(self, ds_capture_add_planes,
+                                  ds_session_read_planes(session, self->info->number, error)))
     return NULL;
+  return g_steal_pointer(&self);
+}
 
-  for (guint i = 0; i < G_N_ELEMENTS(steps); i++) {
-    GPtrArray *records = steps[i].read(session, self->info->number, error);
-    if (!records)
-      return NULL;
-    g_ptr_array_add(self->records, records);
-    steps[i].add(self, records);
-  }
+DsCapture *
+ds_capture_load(DsSession *session, guint number, GError **error)
+{
+  g_autoptr(DsCapture) self = ds_capture_load_planes(session, number, error);
+
+  if (!self ||
+      !add_records(self, ds_capture_add_resources,
+                   ds_session_read_resources(session, self->info->number, error)) ||
+      !ds_capture_read_events(self, error))
+    return NULL;
   ds_capture_find_uses(self);
   ds_capture_find_passes(self);
   return g_steal_pointer(&self);

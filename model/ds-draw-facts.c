@@ -60,8 +60,8 @@ ds_draw_has_side_effects(const DsEvent *event)
 gint64
 ds_draw_get_samples_passed(const DsEvent *event)
 {
-  return ds_value_get_int(event->statistics, "samples_passed",
-                          ds_value_get_int(event->statistics, "any_samples_passed", DS_UNKNOWN));
+  const gint64 samples = ds_event_get_statistic(event, "samples_passed");
+  return samples >= 0 ? samples : ds_event_get_statistic(event, "any_samples_passed");
 }
 
 gboolean

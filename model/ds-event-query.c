@@ -3,9 +3,9 @@
 #include "model/ds-event-query.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 #include "model/profile/ds-profile.h"
-#include <math.h>
 
 typedef struct _Term Term;
 typedef gboolean (*Matcher)(DsCapture *capture, const DsEvent *event, const Term *term);
@@ -54,9 +54,9 @@ names_resource(DsCapture *capture, guint64 serial, const Term *term)
     return FALSE;
   if (term->numbers->len == 1)
     return is_number(term, (double)resource->name);
+  /* "Texture 1" is not "Texture 12". */
   if (!resource->label && *term->text && g_ascii_isdigit(term->text[strlen(term->text) - 1]))
-    return g_ascii_strcasecmp(resource->title, term->text) ==
-           0; /* "Texture 1" is not "Texture 12" */
+    return g_ascii_strcasecmp(resource->title, term->text) == 0;
   return contains(resource->title, term);
 }
 
@@ -151,6 +151,14 @@ match_anything(DsCapture *capture, const DsEvent *event, const Term *term)
 }
 
 static guint
+order_pair(double have, double want)
+{
+  if (have == want || (isnan(have) && isnan(want)))
+    return EQUAL;
+  return have < want ? LESS : have > want ? GREATER : UNORDERED;
+}
+
+static guint
 order_numbers(DsValue *value, const Term *term)
 {
   if (ds_value_get_n_numbers(value) != term->numbers->len || term->numbers->len == 0)
@@ -159,8 +167,8 @@ order_numbers(DsValue *value, const Term *term)
     double have = ds_value_get_number(value, i), want = g_array_index(term->numbers, double, i);
     if (ds_value_get_scalar(value) == DS_SCALAR_F32 && fabs(want) <= G_MAXFLOAT)
       want = (float)want;
-    if (have != want && !(isnan(have) && isnan(want)))
-      return have < want ? LESS : have > want ? GREATER : UNORDERED;
+    if (order_pair(have, want) != EQUAL)
+      return order_pair(have, want);
   }
   return EQUAL;
 }
@@ -216,16 +224,48 @@ order_state(DsCapture *capture, DsValue *node, GString *path, const Term *term)
   return orders;
 }
 
+/* False if the term's name is not one of an event's own. With no value, `orders` stays 0. */
+static gboolean
+order_field(DsCapture *capture, const DsEvent *event, const Term *term, guint *orders)
+{
+  const struct {
+    const char *name;
+    gint64 value;
+  } counts[] = {
+      {"event", event->number},
+      {"primitives", event->primitives},
+      {"vertices", event->vertices},
+      {"instances", event->instances},
+      {"pixels_changed", event->pixels_changed},
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS(counts); i++) {
+    if (!g_str_equal(counts[i].name, term->name))
+      continue;
+    if (counts[i].value >= 0)
+      *orders = term->numbers->len == 1
+                    ? order_pair((double)counts[i].value, g_array_index(term->numbers, double, 0))
+                    : UNORDERED;
+    return TRUE;
+  }
+  if (!g_str_equal(term->name, "topology") && !g_str_equal(term->name, "error"))
+    return FALSE;
+
+  /* Only the record has an enum's number. */
+  g_autoptr(DsValue) record = ds_session_read_event(
+      ds_capture_get_session(capture), ds_capture_get_number(capture), event->number, NULL);
+  DsValue *value = ds_value_lookup(record, term->name);
+  if (value)
+    *orders = order_value(capture, value, term);
+  return TRUE;
+}
+
 static gboolean
 compare(DsCapture *capture, const DsEvent *event, Term *term, DsValue **state)
 {
-  static const char *const own[] = {"event",          "primitives", "vertices", "instances",
-                                    "pixels_changed", "topology",   "error",    NULL};
-  guint orders;
+  guint orders = 0;
 
-  if (g_strv_contains(own, term->name)) {
-    DsValue *value = ds_value_lookup(event->record, term->name);
-    orders = value ? order_value(capture, value, term) : 0;
+  if (order_field(capture, event, term, &orders)) {
     term->found = TRUE;
   } else {
     g_autoptr(GString) path = g_string_new(NULL);
@@ -291,7 +331,8 @@ parse_term(const char *word)
     }
   }
   term.text = g_strdup(text);
-  term.numbers = parse_numbers(text);
+  /* Such words as "off" and "inf" are numbers only in a comparison. */
+  term.numbers = parse_numbers(term.matcher && !g_ascii_isdigit(*text) ? "" : text);
   return term;
 }
 
@@ -375,7 +416,7 @@ compare_events(gconstpointer first, gconstpointer second, gpointer data)
 
 /* A name that no event has is more likely a slip than a wish for an empty list. */
 static gboolean
-check_names(DsCapture *capture, GArray *terms, GError **error)
+check_names(DsCapture *capture, GArray *terms, GCancellable *cancellable, GError **error)
 {
   for (guint i = 0; i < terms->len; i++) {
     Term *term = &g_array_index(terms, Term, i);
@@ -383,6 +424,8 @@ check_names(DsCapture *capture, GArray *terms, GError **error)
       continue;
     for (guint number = 1; !term->found && number <= ds_capture_get_n_events(capture); number++) {
       g_autoptr(DsValue) state = NULL;
+      if (g_cancellable_set_error_if_cancelled(cancellable, error))
+        return FALSE;
       compare(capture, ds_capture_get_event(capture, number), term, &state);
     }
     if (!term->found) {
@@ -417,7 +460,7 @@ ds_event_query(DsCapture *capture, const char *filter, DsEventSort sort, gboolea
     if (matches)
       g_array_append_val(numbers, number);
   }
-  if (!check_names(capture, terms, error))
+  if (!check_names(capture, terms, cancellable, error))
     return NULL;
 
   g_autoptr(DsProfile) profile = sort == DS_SORT_COST ? ds_profile_load(capture, NULL) : NULL;

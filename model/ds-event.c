@@ -30,8 +30,8 @@ ds_output_is_storage(const DsOutput *output)
   return g_str_has_prefix(output->name, "image");
 }
 
-gboolean
-ds_output_covers(const DsOutput *output, const DsImageRef *image)
+static gboolean
+covers(const DsOutput *output, const DsImageRef *image)
 {
   return output->resource == image->resource && output->aspect == image->aspect &&
          output->level == image->level && image->layer >= output->layer &&
@@ -51,7 +51,7 @@ const DsOutput *
 ds_event_find_covering_output(const DsEvent *event, const DsImageRef *image)
 {
   for (guint i = 0; i < event->n_outputs; i++)
-    if (ds_output_covers(&event->outputs[i], image))
+    if (covers(&event->outputs[i], image))
       return &event->outputs[i];
   return NULL;
 }
@@ -72,6 +72,15 @@ ds_event_find_texture(const DsEvent *event, int unit)
     if (event->inputs[i].unit == unit)
       return &event->inputs[i];
   return NULL;
+}
+
+gint64
+ds_event_get_statistic(const DsEvent *event, const char *name)
+{
+  for (guint i = 0; i < event->n_statistics; i++)
+    if (g_str_equal(event->statistics[i].name, name))
+      return event->statistics[i].value;
+  return DS_UNKNOWN;
 }
 
 DsImageRef
@@ -107,6 +116,13 @@ ds_event_get_group_path(const DsEvent *event)
     g_string_prepend(path, group->name);
   }
   return g_string_free(path, FALSE);
+}
+
+char *
+ds_event_dup_place(const DsEvent *event)
+{
+  g_autofree char *groups = ds_event_get_group_path(event);
+  return *groups ? g_steal_pointer(&groups) : g_strdup(event->pass->name);
 }
 
 guint

@@ -1,5 +1,4 @@
-/* The plain structs that describe a captured frame. A DsCapture owns them and never changes them.
- */
+/* The plain structs that describe a captured frame. A DsCapture owns them. */
 #pragma once
 
 #include "model/ds-value.h"
@@ -69,6 +68,12 @@ typedef struct {
   gboolean written;
 } DsBufferUse;
 
+/* What the driver counted during a draw, such as "samples_passed". */
+typedef struct {
+  const char *name;
+  gint64 value;
+} DsEventStatistic;
+
 /* One opening of a debug group. */
 typedef struct _DsGroup DsGroup;
 struct _DsGroup {
@@ -107,13 +112,13 @@ typedef struct {
   const char *images_reason;
   /* Why its state, sampled textures and buffers were not recorded; NULL if they were. */
   const char *omitted;
-  const char *error;   /* the GL error that it raised, or NULL */
-  DsValue *statistics; /* may be NULL */
+  const char *error; /* the GL error that it raised, or NULL */
   const DsOutput *outputs;
   const DsInput *inputs;
   const DsBufferUse *buffers;
-  guint n_outputs, n_inputs, n_buffers;
-  DsValue *record;
+  const DsEventStatistic *statistics;
+  const guint *edits; /* the ids of the live edits that applied to it */
+  guint n_outputs, n_inputs, n_buffers, n_statistics, n_edits;
 } DsEvent;
 
 typedef enum {
@@ -171,15 +176,16 @@ DsAspect ds_aspect_from_string(const char *text);
 gboolean ds_output_is_attachment(const DsOutput *output);
 /* Whether it is a storage image, which a shader may read as well as write. */
 gboolean ds_output_is_storage(const DsOutput *output);
-/* Whether that plane of the image is among those that the output stands for. */
-gboolean ds_output_covers(const DsOutput *output, const DsImageRef *image);
 
 /* The output of that name, or NULL. */
 const DsOutput *ds_event_find_output(const DsEvent *event, const char *name);
+/* The output that stands for that plane of the image, among others or alone; or NULL. */
 const DsOutput *ds_event_find_covering_output(const DsEvent *event, const DsImageRef *image);
 /* What to show by default: the first colour output, or failing that any. NULL if it has none. */
 const DsOutput *ds_event_get_main_output(const DsEvent *event);
 const DsInput *ds_event_find_texture(const DsEvent *event, int unit);
+/* DS_UNKNOWN if the driver did not give it. */
+gint64 ds_event_get_statistic(const DsEvent *event, const char *name);
 
 /* An output as it is after its event, and an input as its event found it. */
 DsImageRef ds_output_get_image(const DsOutput *output, guint event);
@@ -187,6 +193,8 @@ DsImageRef ds_input_get_image(const DsInput *input, guint event);
 
 /* Such as "glDrawElements(36 × 4)", with the vertices and instances of a draw. */
 char *ds_event_describe(const DsEvent *event);
+/* Where it is in the frame: its debug groups, or if it has none, its pass. */
+char *ds_event_dup_place(const DsEvent *event);
 /* The open debug groups, such as "Scene › Trees"; empty if there are none. */
 char *ds_event_get_group_path(const DsEvent *event);
 

@@ -182,11 +182,17 @@ ds_plane_find(DsCapture *capture, const DsImageRef *ref, GError **error)
   return found && !found->missing ? found : NULL;
 }
 
+static guint
+count_tiles(const DsPlane *plane)
+{
+  return ds_tile_span(plane->width) * ds_tile_span(plane->height);
+}
+
 static DsTileHistory *
 index_rows(const DsPlane *plane, GArray *rows)
 {
   DsTileHistory *history = g_new(DsTileHistory, 1);
-  const guint n_tiles = ds_tile_span(plane->width) * ds_tile_span(plane->height);
+  const guint n_tiles = count_tiles(plane);
   const guint n_rows = MIN(rows->len, DS_NO_TILE / DS_TILES_PER_PACK);
   guint32 *starts = g_new0(guint32, n_tiles + 2);
 
@@ -210,8 +216,9 @@ index_rows(const DsPlane *plane, GArray *rows)
   return history;
 }
 
-const DsTileHistory *
-ds_plane_get_history(DsCapture *capture, const DsPlane *plane, GError **error)
+/* Lasts as long as the capture. Blocks the first time. */
+static const DsTileHistory *
+get_history(DsCapture *capture, const DsPlane *plane, GError **error)
 {
   DsPlane *owned = (DsPlane *)plane;
   DsTileHistory *history = g_atomic_pointer_get(&owned->history);
@@ -225,6 +232,17 @@ ds_plane_get_history(DsCapture *capture, const DsPlane *plane, GError **error)
   if (!g_atomic_pointer_compare_and_exchange(&owned->history, NULL, history))
     free_history(history);
   return g_atomic_pointer_get(&owned->history);
+}
+
+gboolean
+ds_plane_skip_history(DsCapture *capture, const DsPlane *plane, guint event, GError **error)
+{
+  GArray *rows = ds_session_read_newest_tiles(capture->session, capture->info->number, plane->id,
+                                              event, count_tiles(plane), error);
+
+  if (rows)
+    ((DsPlane *)plane)->history = index_rows(plane, rows);
+  return rows != NULL;
 }
 
 const DsTileRow *
@@ -327,7 +345,7 @@ ds_plane_view_init(DsPlaneView *view, DsCapture *capture, const DsImageRef *ref,
 
   *view = (DsPlaneView){.moment = DS_MOMENT(ref->event, ref->after)};
   view->plane = ds_plane_find(capture, ref, error);
-  view->history = view->plane ? ds_plane_get_history(capture, view->plane, error) : NULL;
+  view->history = view->plane ? get_history(capture, view->plane, error) : NULL;
   if (!view->history)
     return FALSE;
 
@@ -364,10 +382,10 @@ ds_plane_view_init(DsPlaneView *view, DsCapture *capture, const DsImageRef *ref,
         unseen->number);
   else if (view->undefined)
     view->note = g_strdup(_("Undefined: the program invalidated these contents"));
-  else if (g_strcmp0(view->plane->note, "approximate") == 0)
+  else if (g_strcmp0(view->plane->note, _("approximate")) == 0) /* notes come translated */
     view->note = g_strdup(_("Depth is approximate: this driver lets only a shader read it"));
   else if (view->plane->note && *view->plane->note)
-    view->note = g_strdup(_(view->plane->note));
+    view->note = g_strdup(view->plane->note);
   return TRUE;
 }
 

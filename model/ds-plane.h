@@ -29,14 +29,16 @@ typedef struct {
   guint width, height;
   DsPixelFormat format;
   const char *missing, *note;
-  DsTileHistory *history; /* read on demand by ds_plane_get_history() */
+  DsTileHistory *history; /* read when it is first viewed */
 } DsPlane;
 
 /* The plane that holds a picture. Fails with the reason if it has no pixels. */
 const DsPlane *ds_plane_find(DsCapture *capture, const DsImageRef *ref, GError **error);
 
-/* Lasts as long as the capture. Blocks the first time. */
-const DsTileHistory *ds_plane_get_history(DsCapture *capture, const DsPlane *plane, GError **error);
+/* Gives a plane, in place of its history, only the tiles that it has after `event`. For a capture
+ * that nobody shares, and of which nothing else is viewed. Blocks. */
+gboolean ds_plane_skip_history(DsCapture *capture, const DsPlane *plane, guint event,
+                               GError **error);
 
 /* How a reference maps to a plane's tiles, and how far they can be trusted. */
 typedef struct {

@@ -37,6 +37,12 @@ ds_session_list_captures(DsSession *self, GError **error)
   return DS_SESSION_GET_IFACE(self)->list_captures(self, error);
 }
 
+DsCaptureInfo *
+ds_session_get_capture(DsSession *self, guint capture, GError **error)
+{
+  return DS_SESSION_GET_IFACE(self)->get_capture(self, capture, error);
+}
+
 GPtrArray *
 ds_session_read_log(DsSession *self, guint run, gint64 after, guint limit, GError **error)
 {
@@ -81,10 +87,31 @@ ds_session_find_frame(DsSession *self, guint run, guint surface, guint64 frame)
   return DS_SESSION_GET_IFACE(self)->find_frame(self, run, surface, frame);
 }
 
+gboolean
+ds_session_visit_events(DsSession *self, guint capture, DsRecordFunc func, gpointer data,
+                        GError **error)
+{
+  return DS_SESSION_GET_IFACE(self)->visit_events(self, capture, func, data, error);
+}
+
+static void
+collect(DsValue *record, gpointer records)
+{
+  g_ptr_array_add(records, ds_value_ref(record));
+}
+
 GPtrArray *
 ds_session_read_events(DsSession *self, guint capture, GError **error)
 {
-  return DS_SESSION_GET_IFACE(self)->read_events(self, capture, error);
+  g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)ds_value_unref);
+  return ds_session_visit_events(self, capture, collect, records, error) ? g_steal_pointer(&records)
+                                                                         : NULL;
+}
+
+DsValue *
+ds_session_read_event(DsSession *self, guint capture, guint event, GError **error)
+{
+  return DS_SESSION_GET_IFACE(self)->read_event(self, capture, event, error);
 }
 
 DsValue *
@@ -111,6 +138,13 @@ ds_session_read_tiles(DsSession *self, guint capture, guint plane, GError **erro
   return DS_SESSION_GET_IFACE(self)->read_tiles(self, capture, plane, error);
 }
 
+GArray *
+ds_session_read_newest_tiles(DsSession *self, guint capture, guint plane, guint event,
+                             guint n_tiles, GError **error)
+{
+  return DS_SESSION_GET_IFACE(self)->read_newest_tiles(self, capture, plane, event, n_tiles, error);
+}
+
 GPtrArray *
 ds_session_read_calls(DsSession *self, guint capture, guint64 first, guint count, GError **error)
 {
@@ -128,25 +162,6 @@ ds_session_read_thumbnail(DsSession *self, guint capture, guint *width, guint *h
                           GError **error)
 {
   return DS_SESSION_GET_IFACE(self)->read_thumbnail(self, capture, width, height, error);
-}
-
-DsCaptureInfo *
-ds_session_get_capture(DsSession *self, guint capture, GError **error)
-{
-  g_autoptr(GPtrArray) captures = ds_session_list_captures(self, error);
-  if (!captures)
-    return NULL;
-  if (captures->len == 0) {
-    g_set_error_literal(error, DS_ERROR, DS_ERROR_NOT_FOUND,
-                        _("The session has no captures; record one with --frame"));
-    return NULL;
-  }
-  if (capture > captures->len) {
-    g_set_error(error, DS_ERROR, DS_ERROR_NOT_FOUND,
-                _("There is no capture %u: the session has %u"), capture, captures->len);
-    return NULL;
-  }
-  return g_ptr_array_steal_index(captures, (capture ? capture : captures->len) - 1);
 }
 
 static guint

@@ -108,11 +108,15 @@ typedef struct {
   guint counter;
 } DsSeries;
 
+/* `record` is borrowed. */
+typedef void (*DsRecordFunc)(DsValue *record, gpointer data);
+
 struct _DsSessionInterface {
   GTypeInterface parent;
 
   GPtrArray *(*list_runs)(DsSession *self, GError **error);
   GPtrArray *(*list_captures)(DsSession *self, GError **error);
+  DsCaptureInfo *(*get_capture)(DsSession *self, guint capture, GError **error);
   GPtrArray *(*read_log)(DsSession *self, guint run, gint64 after, guint limit, GError **error);
   GPtrArray *(*read_reports)(DsSession *self, guint run, const char *topic, gint64 after,
                              GError **error);
@@ -123,11 +127,15 @@ struct _DsSessionInterface {
   gboolean (*summarize)(DsSession *self, const DsSeries *series, double from, double to,
                         DsSummary *buckets, guint n_buckets, GError **error);
   double (*find_frame)(DsSession *self, guint run, guint surface, guint64 frame);
-  GPtrArray *(*read_events)(DsSession *self, guint capture, GError **error);
+  gboolean (*visit_events)(DsSession *self, guint capture, DsRecordFunc func, gpointer data,
+                           GError **error);
+  DsValue *(*read_event)(DsSession *self, guint capture, guint event, GError **error);
   DsValue *(*read_state)(DsSession *self, guint capture, guint event, GError **error);
   GPtrArray *(*read_resources)(DsSession *self, guint capture, GError **error);
   GPtrArray *(*read_planes)(DsSession *self, guint capture, GError **error);
   GArray *(*read_tiles)(DsSession *self, guint capture, guint plane, GError **error);
+  GArray *(*read_newest_tiles)(DsSession *self, guint capture, guint plane, guint event,
+                               guint n_tiles, GError **error);
   GPtrArray *(*read_calls)(DsSession *self, guint capture, guint64 first, guint count,
                            GError **error);
   GBytes *(*read_blob)(DsSession *self, const DsHash *hash, GError **error);
@@ -173,6 +181,10 @@ double ds_session_find_frame(DsSession *self, guint run, guint surface, guint64 
 /* DsValue: the EVENT records in order, links followed, without their `state` unless that is a
  * missing node. Element i is event i + 1. */
 GPtrArray *ds_session_read_events(DsSession *self, guint capture, GError **error);
+/* The same one by one, in little memory; and one alone. */
+gboolean ds_session_visit_events(DsSession *self, guint capture, DsRecordFunc func, gpointer data,
+                                 GError **error);
+DsValue *ds_session_read_event(DsSession *self, guint capture, guint event, GError **error);
 
 /* The `state` of an event, links followed. A missing node if it has none. */
 DsValue *ds_session_read_state(DsSession *self, guint capture, guint event, GError **error);
@@ -184,6 +196,11 @@ GPtrArray *ds_session_read_planes(DsSession *self, guint capture, GError **error
 /* DsTileRow, oldest first: by event, with those before it ahead of those after it. Tile numbers are
  * as the agent sent them, so check them with ds_tile_rect(). */
 GArray *ds_session_read_tiles(DsSession *self, guint capture, guint plane, GError **error);
+
+/* Of those, only the rows that hold the newest version after `event` of a tile below `n_tiles`. It
+ * reads back no further than it must to find each. */
+GArray *ds_session_read_newest_tiles(DsSession *self, guint capture, guint plane, guint event,
+                                     guint n_tiles, GError **error);
 
 /* DsValue: up to `count` calls from number `first`, which counts from 1. A call that cannot be read
  * is a missing node, so element i is always call `first` + i. */

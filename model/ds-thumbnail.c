@@ -4,6 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/ds-final-image.h"
+
 /* Each pixel of a thumbnail is the mean of this many samples a side. */
 #define SAMPLES 3
 /* A change smaller than this is shown with some of its surroundings. */
@@ -113,6 +115,22 @@ varies_only_in_alpha(const DsImage *image)
   return varies;
 }
 
+static DsBitmap *
+reduce(const DsImage *image, Size limit, gboolean may_be_mask, GError **error)
+{
+  const DsRect area = {0, 0, (int)image->width, (int)image->height};
+  const Size size = fit(image->width, image->height, limit), grid = sample_grid(&area, size);
+  g_autoptr(DsImage) picked = pick_pixels(image, &area, grid, error);
+  if (!picked)
+    return NULL;
+
+  DsDisplay display = ds_display_default(image->ref.aspect, &picked->format);
+  if (may_be_mask && varies_only_in_alpha(picked))
+    display.channels = DS_CHANNEL_ALPHA;
+  g_autoptr(DsBitmap) bitmap = ds_display_convert(picked, &display);
+  return shrink(g_bytes_get_data(bitmap->pixels, NULL), grid, size);
+}
+
 DsBitmap *
 ds_thumbnail_of_image(DsImageReader *reader, const DsImageRef *ref, guint width, guint height,
                       GError **error)
@@ -122,19 +140,8 @@ ds_thumbnail_of_image(DsImageReader *reader, const DsImageRef *ref, guint width,
   g_autoptr(DsImage) image = ds_image_reader_read(reader, &level, error);
   if (!image)
     return NULL;
-
-  const DsRect area = {0, 0, (int)image->width, (int)image->height};
-  const Size size = fit(image->width, image->height, (Size){width, height}),
-             grid = sample_grid(&area, size);
-  g_autoptr(DsImage) picked = pick_pixels(image, &area, grid, error);
-  if (!picked)
-    return NULL;
-  DsDisplay display = ds_display_default(ref->aspect, &picked->format);
-  if (is_never_written(ds_capture_lookup_resource(capture, ref->resource)) &&
-      varies_only_in_alpha(picked))
-    display.channels = DS_CHANNEL_ALPHA;
-  g_autoptr(DsBitmap) bitmap = ds_display_convert(picked, &display);
-  return shrink(g_bytes_get_data(bitmap->pixels, NULL), grid, size);
+  return reduce(image, (Size){width, height},
+                is_never_written(ds_capture_lookup_resource(capture, ref->resource)), error);
 }
 
 DsBitmap *
@@ -147,6 +154,10 @@ ds_thumbnail_of_capture(DsSession *session, guint number, guint width, guint hei
       g_bytes_get_size(pixels) == (gsize)stored.width * stored.height * 4)
     return shrink(g_bytes_get_data(pixels, NULL), stored,
                   fit(stored.width, stored.height, (Size){width, height}));
+
+  g_autoptr(DsImage) image = ds_final_image_peek(session, number);
+  if (image)
+    return reduce(image, (Size){width, height}, FALSE, error);
 
   g_autoptr(DsCapture) capture = ds_capture_load(session, number, error);
   DsImageRef final;

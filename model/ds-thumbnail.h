@@ -11,7 +11,7 @@ G_BEGIN_DECLS
 DsBitmap *ds_thumbnail_of_image(DsImageReader *reader, const DsImageRef *ref, guint width,
                                 guint height, GError **error);
 
-/* The final image of capture `number`. It is loaded only if no thumbnail was stored. */
+/* The final image of capture `number`. It is read only if no thumbnail was stored. */
 DsBitmap *ds_thumbnail_of_capture(DsSession *session, guint number, guint width, guint height,
                                   GError **error);
 

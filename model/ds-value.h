@@ -20,8 +20,7 @@ typedef GBytes *(*DsValueResolver)(const DsHash *hash, gpointer data, GError **e
 /* Decodes the one node in `bytes`. Links are followed through `resolver`, and one that cannot be
  * read becomes a missing node; with no resolver they stay links. Text is made valid UTF-8. */
 DsValue *ds_value_parse(GBytes *bytes, DsValueResolver resolver, gpointer data, GError **error);
-/* The same, but refuses to take more memory than `allowance`, from which it subtracts what it took.
- */
+/* The same, but takes no more memory than `allowance`, from which it subtracts what it took. */
 DsValue *ds_value_parse_within(GBytes *bytes, DsValueResolver resolver, gpointer data,
                                gint64 *allowance, GError **error);
 DsValue *ds_value_ref(DsValue *self);

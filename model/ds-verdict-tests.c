@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 #include "model/ds-coverage.h"
 #include "model/ds-glsl.h"
@@ -127,10 +128,9 @@ check_primitives(Tests *tests)
 
   /* Drivers may count culled primitives, and those in a guard band, as clipper output or not. So
    * only zero says anything, and only a fragment shader's run proves that a pixel was covered. */
-  const gboolean none_left =
-      ds_value_get_int(inquiry->event->statistics, "clipping_output", DS_UNKNOWN) == 0;
+  const gboolean none_left = ds_event_get_statistic(inquiry->event, "clipping_output") == 0;
   tests->rasterized =
-      ds_value_get_int(inquiry->event->statistics, "fragment_invocations", 0) > 0 ||
+      ds_event_get_statistic(inquiry->event, "fragment_invocations") > 0 ||
       (tests->has_coverage && coverage->has_pixel && !has_clip_planes(inquiry->state));
   if (tests->rasterized)
     return TRUE;
@@ -253,7 +253,7 @@ check_stencil(Tests *tests)
     present[value] = !image;
   for (int y = area->y; image && y < area->y + area->height; y++)
     for (int x = area->x; x < area->x + area->width; x++)
-      present[(guint8)CLAMP(get_value(image, x, y), 0, 255)] = TRUE;
+      present[(guint8)fmin(fmax(get_value(image, x, y), 0), 255)] = TRUE;
   try_stencil(tests, present, &passes, &failures);
 
   if (failures > 0 && (passes == 0 || tests->none_passed))

@@ -83,11 +83,10 @@ list_measurements(DsInquiry *self)
   if (event->primitives >= 0)
     ds_inquiry_add_evidence(self, _("Primitives submitted: %lld."), (long long)event->primitives);
   for (guint i = 0; i < G_N_ELEMENTS(statistics); i++)
-    if (ds_value_get_int(event->statistics, statistics[i].name, DS_UNKNOWN) >= 0)
-      ds_inquiry_add_evidence(
-          self, _(statistics[i].sentence),
-          (long long)ds_value_get_int(event->statistics, statistics[i].name, 0));
-  if (!ds_value_lookup(event->statistics, "samples_passed"))
+    if (ds_event_get_statistic(event, statistics[i].name) >= 0)
+      ds_inquiry_add_evidence(self, _(statistics[i].sentence),
+                              (long long)ds_event_get_statistic(event, statistics[i].name));
+  if (ds_event_get_statistic(event, "samples_passed") < 0)
     ds_inquiry_add_evidence(self, "%s",
                             passed < 0 ? _("Whether any sample passed was not measured.")
                             : passed   ? _("Some samples passed every test.")

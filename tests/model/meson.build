@@ -8,7 +8,7 @@ test('diagnosis', executable('test-diagnosis', 'test-diagnosis.c', dependencies:
 scene_deps = [db_fixture_dep, dependency('json-glib-1.0')]
 scene_lib = static_library('scene', 'scene.c', dependencies: scene_deps)
 
-foreach name : ['compare', 'findings', 'frame', 'geometry', 'images', 'state', 'verdicts']
+foreach name : ['compare', 'findings', 'frame', 'geometry', 'images', 'opening', 'state', 'verdicts']
   test('model-' + name,
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: scene_lib, dependencies: scene_deps),
     env: test_env, suite: 'model', timeout: 180)

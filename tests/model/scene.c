@@ -126,6 +126,7 @@ scene_record(DsRecordType type, const char *format, ...)
 void
 scene_begin(Fixture *fixture)
 {
+  g_clear_pointer(&scene.blobs, g_array_unref);
   memset(&scene, 0, sizeof scene);
   scene.fixture = fixture;
   scene.run = fixture_begin_run(fixture);

@@ -27,7 +27,8 @@ record_frame(Fixture *fixture)
                                                             "'inputs':[{'resource':'#3','unit':0},{"
                                                             "'resource':'#2','unit':1}]," STATE(
                                                                 "true", "GL_LEQUAL", "0.1"));
-  scene_event("draw", MAIN_PASS("") ",'primitives':2," STATE("false", "GL_LEQUAL", "2.0"));
+  scene_event("draw", MAIN_PASS("") ",'primitives':2,'topology':'GL_POINTS=0'," STATE(
+                          "false", "GL_LEQUAL", "2.0"));
   scene_event("present", "'outputs':[" OUTPUT("color0", "color", 1, ",'written':false") "]");
   return scene_finish();
 }
@@ -47,6 +48,8 @@ test_passes_are_named_and_linked(Fixture *fixture, gconstpointer data)
   g_assert_cmpuint(scene->first_event, ==, 3);
   g_assert_cmpint(scene->primitives, ==, 902);
   assert_text(ds_event_get_group_path(ds_capture_get_event(capture, 4)), "Scène › Trees");
+  assert_text(ds_event_dup_place(ds_capture_get_event(capture, 4)), "Scène › Trees");
+  assert_text(ds_event_dup_place(ds_capture_get_event(capture, 2)), "Depth to Texture 20");
   g_assert_cmpuint(shadow->n_uses, ==, 3);
   g_assert_true(shadow->uses[1].written && shadow->uses[2].read && !shadow->uses[2].written);
 
@@ -60,14 +63,28 @@ static void
 test_filters_choose_by_text_resource_and_state(Fixture *fixture, gconstpointer data)
 {
   static const char *const cases[][2] = {
-      {"", "1 2 3 4 5 6"},         {"SCÈNE draw", "4 5"},
-      {"kind:draw -trees", "2 5"}, {"program:3", "4"},
-      {"program:\"tall tr", "4"},  {"texture:bark", "4"},
-      {"texture:2", ""},           {"target:20", "1 2"},
-      {"resource:3", "3 4"},       {"depth_test=false", "5"},
-      {"depth_func!=lequal", "2"}, {"raster_operations.depth_func=GL_LESS", "2"},
-      {"u_gain=0.1", "2 4"},       {"u_gain>1", "5"},
-      {"primitives>=500", "2 4"},  {"nothing u_gain=2", ""},
+      {"", "1 2 3 4 5 6"},
+      {"SCÈNE draw", "4 5"},
+      {"kind:draw -trees", "2 5"},
+      {"program:3", "4"},
+      {"program:\"tall tr", "4"},
+      {"texture:bark", "4"},
+      {"texture:2", ""},
+      {"target:20", "1 2"},
+      {"resource:3", "3 4"},
+      {"depth_test=false", "5"},
+      {"depth_func!=lequal", "2"},
+      {"raster_operations.depth_func=GL_LESS", "2"},
+      {"u_gain=0.1", "2 4"},
+      {"u_gain>1", "5"},
+      {"primitives>=500", "2 4"},
+      {"nothing u_gain=2", ""},
+      {"on", ""},
+      {"pass:on", ""},
+      {"primitives!=2", "2 4"},
+      {"event<3", "1 2"},
+      {"topology=points", "5"},
+      {"topology=0", "5"},
   };
   g_autoptr(DsCapture) capture = record_frame(fixture);
   g_autoptr(GError) error = NULL;
@@ -171,6 +188,12 @@ test_only_calls_that_change_nothing_are_redundant(Fixture *fixture, gconstpointe
       {"glBindBuffer", "'target':'GL_ELEMENT_ARRAY_BUFFER','buffer':1", 0},
       {"glPopAttrib", "", 0},
       {"glEnable", "'cap':'GL_BLEND'", 0},
+      {"glDisableiNV", "'target':'GL_BLEND','index':1", 0},
+      {"glEnable", "'cap':'GL_BLEND'", 0},
+      {"glLineWidth", "'width':1.0", 0},
+      {"glLineWidthx", "'width':131072", 0},
+      {"glLineWidth", "'width':1.0", 0},
+      {"glLineWidth", "'width':1.0", 28},
   };
 
   scene_begin(fixture);
@@ -184,8 +207,8 @@ test_only_calls_that_change_nothing_are_redundant(Fixture *fixture, gconstpointe
   for (guint i = 0; i < G_N_ELEMENTS(calls); i++)
     g_assert_cmpuint(ds_call_trace_get_call(trace, i + 1)->redundant, ==, calls[i].redundant);
   assert_text(ds_call_trace_format_arguments(trace, 5), "(target = GL_TEXTURE_2D, texture = 4)");
-  assert_numbers(ds_call_trace_filter(trace, 0, DS_CALLS_ERRORS, NULL), "25");
-  assert_numbers(ds_call_trace_filter(trace, 1, DS_CALLS_ALL, "gl_blend"), "1 2 3 4 23");
+  assert_numbers(ds_call_trace_filter(trace, 0, DS_CALLS_ERRORS, NULL), "31");
+  assert_numbers(ds_call_trace_filter(trace, 1, DS_CALLS_ALL, "gl_blend"), "1 2 3 4 23 24 25");
 }
 
 static gpointer
@@ -217,6 +240,26 @@ test_a_worker_delivers_the_running_and_the_newest_request(void)
   assert_numbers(delivered, "1 4 7");
 }
 
+static void
+test_a_delayed_request_gives_way_to_a_newer_one(void)
+{
+  GArray *delivered = g_array_new(FALSE, FALSE, sizeof(guint));
+  g_autoptr(DsWorker) worker = ds_worker_new(echo, collect, delivered, NULL, NULL);
+
+  for (guint number = 1; number <= 5; number += 2) {
+    ds_worker_submit_later(worker, GUINT_TO_POINTER(number), 1);
+    if (number == 1)
+      ds_worker_submit_later(worker, GUINT_TO_POINTER(2), G_MAXINT);
+    else if (number == 3)
+      ds_worker_submit(worker, GUINT_TO_POINTER(4));
+    else
+      ds_worker_cancel(worker);
+    while (ds_worker_is_busy(worker))
+      g_main_context_iteration(NULL, TRUE);
+  }
+  assert_numbers(delivered, "2 4");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -232,5 +275,7 @@ main(int argc, char **argv)
                    test_only_calls_that_change_nothing_are_redundant);
   g_test_add_func("/frame/a-worker-delivers-the-running-and-the-newest-request",
                   test_a_worker_delivers_the_running_and_the_newest_request);
+  g_test_add_func("/frame/a-delayed-request-gives-way-to-a-newer-one",
+                  test_a_delayed_request_gives_way_to_a_newer_one);
   return g_test_run();
 }

@@ -50,12 +50,30 @@ test_values_are_found_by_path_and_shown_briefly(void)
 
   g_assert_cmpstr(ds_value_get_missing(tree, "m.deeper"), ==, "why");
   g_assert_null(ds_value_lookup(tree, "a.f.g"));
+  g_assert_null(ds_value_lookup(tree, "a.ff"));
   g_assert_cmpint(ds_value_get_int(tree, "a.s", 7), ==, 7);
   ds_value_unref(tree);
   assert_text(ds_value_to_string(child),
               "{f = 0.1, e = GL_LESS, v = [1, 0.25, NaN], s = \"x\\ny\"}");
   assert_text(ds_number_to_string(16777217, DS_SCALAR_I32), "16777217");
   assert_text(ds_number_to_string(1.0F / 3, DS_SCALAR_F32), "0.33333334");
+}
+
+static void
+test_groups_of_any_length_keep_their_children(void)
+{
+  g_autoptr(GString) members = g_string_new("'n0':0");
+
+  for (guint count = 1; count <= 60; count++) {
+    g_autoptr(DsValue) group = parse_tree("%s", members->str);
+
+    g_assert_cmpuint(ds_value_get_n_children(group), ==, count);
+    for (guint i = 0; i < count; i++) {
+      g_autofree char *name = g_strdup_printf("n%u", i);
+      g_assert_cmpint(ds_value_get_int(group, name, -1), ==, i);
+    }
+    g_string_append_printf(members, ",'n%u':%u", count, count);
+  }
 }
 
 static void
@@ -145,6 +163,7 @@ test_shader_search_skips_comments_and_excluded_code(void)
   g_assert_false(ds_glsl_mentions("#ifdef CUT\ndiscard;\n#endif", "discard"));
   g_assert_false(ds_glsl_mentions("#define A\n#if defined(A)\n#else\ndiscard;\n#endif", "discard"));
   g_assert_true(ds_glsl_mentions("#define CUT\n#ifdef CUT\ndiscard;\n#endif", "discard"));
+  g_assert_true(ds_glsl_mentions("#define A\n#if defined A || B\ndiscard;\n#endif", "discard"));
   g_assert_true(ds_glsl_mentions("#if QUALITY > 2\n#else\ndiscard;\n#endif", "discard"));
   g_assert_true(ds_glsl_mentions("#define CUT(a) if (a) \\\n discard\n#endif", "discard"));
 }
@@ -173,6 +192,8 @@ main(int argc, char **argv)
                   test_values_survive_bad_bytes_and_looping_links);
   g_test_add_func("/state/values-are-found-by-path-and-shown-briefly",
                   test_values_are_found_by_path_and_shown_briefly);
+  g_test_add_func("/state/groups-of-any-length-keep-their-children",
+                  test_groups_of_any_length_keep_their_children);
   g_test_add_func("/state/differences-match-list-entries-by-identity",
                   test_differences_match_list_entries_by_identity);
   g_test_add_func("/state/stages-follow-shaders-and-rasterizer-discard",
