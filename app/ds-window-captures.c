@@ -5,11 +5,22 @@
 
 #include "app/ds-window-private.h"
 #include "model/ds-error.h"
+#include "model/ds-final-image.h"
+#include "views/ds-bitmap-view.h"
 
 typedef struct {
   DsSession *session;
   guint number;
 } Request;
+
+static Request *
+request_new(DsWindow *self, guint number)
+{
+  Request *request = g_new(Request, 1);
+
+  *request = (Request){g_object_ref(ds_document_get_session(self->document)), number};
+  return request;
+}
 
 static void
 request_free(gpointer data)
@@ -26,6 +37,33 @@ load_capture(gpointer data, GCancellable *cancellable, GError **error)
   Request *request = data;
 
   return ds_capture_load(request->session, request->number, error);
+}
+
+static gpointer
+read_preview(gpointer data, GCancellable *cancellable, GError **error)
+{
+  Request *request = data;
+  g_autoptr(DsImage) image = ds_final_image_peek(request->session, request->number);
+
+  return image != NULL && !g_cancellable_is_cancelled(cancellable) ? ds_display_convert(image, NULL)
+                                                                   : NULL;
+}
+
+static void
+show_preview(gpointer owner, gpointer request, gpointer bitmap, const GError *error)
+{
+  DsWindow *self = owner;
+  g_autoptr(GdkTexture) texture = bitmap != NULL ? ds_bitmap_to_texture(bitmap) : NULL;
+
+  gtk_picture_set_paintable(self->waiting_picture, GDK_PAINTABLE(texture));
+  gtk_widget_set_visible(GTK_WIDGET(self->waiting_picture), texture != NULL);
+}
+
+void
+ds_window_drop_preview(DsWindow *self)
+{
+  ds_worker_cancel(self->preview_loader);
+  show_preview(self, NULL, NULL, NULL);
 }
 
 static void
@@ -91,12 +129,11 @@ on_capture_loaded(gpointer owner, gpointer data, gpointer capture, const GError 
 void
 ds_window_select_capture(DsWindow *self, guint number)
 {
-  Request *request = g_new0(Request, 1);
-
-  request->session = g_object_ref(ds_document_get_session(self->document));
-  request->number = number;
+  /* Events take time in proportion to their number. The frame's picture does not. */
+  if (!self->has_layout)
+    ds_worker_submit(self->preview_loader, request_new(self, number));
   ds_worker_cancel(self->capture_loader);
-  ds_worker_submit(self->capture_loader, request);
+  ds_worker_submit(self->capture_loader, request_new(self, number));
 }
 
 void
@@ -125,4 +162,6 @@ ds_window_init_captures(DsWindow *self)
 {
   self->capture_loader =
       ds_worker_new(load_capture, on_capture_loaded, self, request_free, g_object_unref);
+  self->preview_loader = ds_worker_new(read_preview, show_preview, self, request_free,
+                                       (GDestroyNotify)ds_bitmap_unref);
 }

@@ -27,6 +27,7 @@ struct _DsWindow {
   DsDocument *document;
   DsSelection *selection;
   DsWorker *capture_loader;
+  DsWorker *preview_loader;   /* of the picture that is shown while the first capture loads */
   DsWorker *other_opener;     /* of a session to compare with */
   gboolean show_next_capture; /* the user asked for the capture that is on its way */
   gboolean raise_on_capture;
@@ -46,6 +47,7 @@ struct _DsWindow {
   GtkStack *pages;
   GtkStack *title_stack;
   GtkLabel *document_label;
+  GtkPicture *waiting_picture;
   GtkLabel *waiting_title;
   GtkLabel *waiting_notice;
   GtkWidget *waiting_stop;
@@ -85,6 +87,7 @@ void ds_window_init_captures(DsWindow *self);
 void ds_window_select_capture(DsWindow *self, guint number);
 /* Opens one that is loaded already in the frame debugger. */
 void ds_window_show_capture(DsWindow *self, DsCapture *capture);
+void ds_window_drop_preview(DsWindow *self);
 void ds_window_capture_finished(DsWindow *self, guint number);
 
 /* ds-window-compare.c */

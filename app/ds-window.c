@@ -50,10 +50,12 @@ ds_window_sync(DsWindow *self)
   gboolean has_content = self->document != NULL && self->has_layout;
   gboolean is_waiting = self->document != NULL || self->loading;
 
-  if (has_content)
+  if (has_content) {
     gtk_stack_set_visible_child_name(self->pages, "workspace");
-  else
+    ds_window_drop_preview(self);
+  } else {
     gtk_stack_set_visible_child_name(self->pages, is_waiting ? "waiting" : "start");
+  }
   gtk_stack_set_visible_child_name(self->title_stack, has_content ? "modes" : "title");
   gtk_widget_set_visible(self->live_controls, target != NULL);
   gtk_widget_set_visible(self->save_button, has_content && ds_document_is_unsaved(self->document));
@@ -128,6 +130,7 @@ drop_document(DsWindow *self, gboolean keep)
   ds_window_save_layout(self);
   self->has_layout = FALSE;
   ds_worker_cancel(self->capture_loader);
+  ds_window_drop_preview(self);
   g_signal_handlers_disconnect_by_data(old, self);
   g_signal_handlers_disconnect_by_data(ds_document_get_session(old), self);
   if (ds_document_get_target(old) != NULL)
@@ -253,6 +256,7 @@ ds_window_dispose(GObject *object)
     g_signal_handlers_disconnect_by_data(self->dock, self);
   }
   g_clear_pointer(&self->capture_loader, ds_worker_free);
+  g_clear_pointer(&self->preview_loader, ds_worker_free);
   g_clear_pointer(&self->other_opener, ds_worker_free);
   g_clear_pointer(&self->device_search, ds_worker_free);
   g_clear_object(&self->last_machine);
@@ -297,6 +301,7 @@ ds_window_class_init(DsWindowClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsWindow, time_bar);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, title_stack);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, waiting_notice);
+  gtk_widget_class_bind_template_child(widget_class, DsWindow, waiting_picture);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, waiting_stop);
   gtk_widget_class_bind_template_child(widget_class, DsWindow, waiting_title);
 }

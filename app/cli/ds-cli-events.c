@@ -3,16 +3,21 @@
 #include "model/ds-event-query.h"
 #include "model/profile/ds-profile.h"
 
-static void
-print_json(DsCapture *capture, DsProfile *profile, GArray *numbers)
+static gboolean
+print_json(DsCapture *capture, DsProfile *profile, GArray *numbers, GError **error)
 {
+  g_autoptr(GPtrArray) records = ds_session_read_events(ds_capture_get_session(capture),
+                                                        ds_capture_get_number(capture), error);
   g_autoptr(JsonBuilder) json = json_builder_new();
 
+  if (!records)
+    return FALSE;
   ds_json_begin_array(json, NULL);
   for (guint i = 0; i < numbers->len; i++) {
     const DsEvent *event = ds_capture_get_event(capture, g_array_index(numbers, guint, i));
     ds_json_begin_object(json, NULL);
-    ds_json_members(json, event->record);
+    if (event->number <= records->len)
+      ds_json_members(json, records->pdata[event->number - 1]);
     /* These are always there, whatever the record lacks. */
     ds_json_int(json, "event", event->number);
     ds_json_string(json, "kind", event->kind_name);
@@ -25,6 +30,7 @@ print_json(DsCapture *capture, DsProfile *profile, GArray *numbers)
     json_builder_end_object(json);
   }
   ds_json_print(json_builder_end_array(json));
+  return TRUE;
 }
 
 static void
@@ -88,6 +94,9 @@ ds_cli_events(DsCli *cli, GError **error)
       reading.capture, filter, ds_cli_find_choice(sort, sorts), descending, NULL, error);
   if (!numbers)
     return DS_EXIT_ERROR;
-  (cli->json ? print_json : print_table)(reading.capture, profile, numbers);
+  if (!cli->json)
+    print_table(reading.capture, profile, numbers);
+  else if (!print_json(reading.capture, profile, numbers, error))
+    return DS_EXIT_ERROR;
   return DS_EXIT_SUCCESS;
 }

@@ -150,10 +150,8 @@ ds_edited_capture_describe(const DsEditedCapture *self)
 gboolean
 ds_event_has_edit(const DsEvent *event, guint id)
 {
-  DsValue *list = ds_value_lookup(event->record, "edits");
-
-  for (guint i = 0; i < ds_value_get_n_children(list); i++)
-    if (ds_value_get_int(ds_value_get_child(list, i), NULL, 0) == id)
+  for (guint i = 0; i < event->n_edits; i++)
+    if (event->edits[i] == id)
       return TRUE;
   return FALSE;
 }

@@ -171,9 +171,10 @@ add_counter(DsProfile *self, DsDrawCounter counter, DsValue *measured)
 
   counter.values = g_new0(double, n_events + 1);
   for (guint event = 1; event <= n_events; event++) {
-    DsValue *captured = ds_capture_get_event(self->capture, event)->statistics;
-    counter.values[event] = ds_value_get_double(
-        captured, counter.id, value_of(ds_value_lookup(measured, "values"), event));
+    const gint64 captured =
+        ds_event_get_statistic(ds_capture_get_event(self->capture, event), counter.id);
+    counter.values[event] =
+        captured >= 0 ? (double)captured : value_of(ds_value_lookup(measured, "values"), event);
     any |= !isnan(counter.values[event]);
   }
   if (any)

@@ -36,6 +36,15 @@ class TranslationTest(support.TestCase):
                       support.cli("pixel", session, "--event", 40, "--at", "1,1", status=2,
                                   env=german).stderr)
 
+        depth = self.folder / "depth.drawscope"
+        support.cli("record", "-o", depth, "--frame", 2, "--", support.PROGRAMS / "gl-cases",
+                    "depth_only", "--api", "es2.0", "--argument", "texture",
+                    env={"DRAWSCOPE_NO_EXTENSIONS": "1", "MESA_GLES_VERSION_OVERRIDE": "2.0"})
+        draw, = support.query("events", depth, "--filter", "kind:draw")
+        probe = support.query("pixel", depth, "--event", draw["event"], "--attachment", "depth",
+                              "--at", "20,5", env=german)
+        self.assertIn("Die Tiefe ist genähert", probe["note"])
+
         for command, *options in (["info"], ["catalogue"], ["counters"], ["statistics"], ["advise"],
                                   ["constant", "--event", 40], ["why", "--event", 40]):
             with self.subTest(command):

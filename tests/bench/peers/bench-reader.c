@@ -1,12 +1,14 @@
 /* Times what the workbench does with a session: bench-reader SESSION [PLACE…].
  *
- * It opens the last capture, selects the draw at each place (from 0 to 1) in turn, and takes the
- * history of a pixel. It prints JSON, in seconds. renderdoc_side.py does the same with RenderDoc.
+ * It reads the final image of the last capture, loads its events, selects the draw at each place
+ * (from 0 to 1) in turn, and takes the history of a pixel. It prints JSON, in seconds.
+ * renderdoc_side.py does the same with RenderDoc.
  */
 #include <stdio.h>
 #include <sys/resource.h>
 
 #include "db/ds-database.h"
+#include "model/ds-final-image.h"
 #include "model/ds-pixel-history.h"
 
 static GError *error;
@@ -34,6 +36,18 @@ open_capture(const char *path)
   DsCapture *capture = ds_capture_load(DS_SESSION(database), 0, &error);
   require(capture != NULL);
   return capture;
+}
+
+/* The window shows this image while the events load. */
+static double
+time_first_image(const char *path)
+{
+  gint64 start = g_get_monotonic_time();
+  g_autoptr(DsDatabase) database = ds_database_open(path, &error);
+  require(database != NULL);
+  g_autoptr(DsImage) image = ds_final_image_peek(DS_SESSION(database), 0);
+  require(image != NULL);
+  return seconds_since(start);
 }
 
 static GPtrArray *
@@ -120,12 +134,13 @@ main(int argc, char **argv)
     g_printerr("Usage: bench-reader SESSION [PLACE...]\n");
     return 2;
   }
+  double first_image = time_first_image(argv[1]);
   gint64 start = g_get_monotonic_time();
   g_autoptr(DsCapture) capture = open_capture(argv[1]);
   g_autoptr(DsImageReader) reader = ds_image_reader_new(capture);
   require(ds_capture_get_final_image(capture, &ref));
   show(reader, &ref, &shown);
-  printf("{\"open\": %f, \"select\": [", seconds_since(start));
+  printf("{\"open\": %f, \"load\": %f, \"select\": [", first_image, seconds_since(start));
 
   g_autoptr(GPtrArray) draws = list_draws(capture);
   for (int i = 2; i < argc; i++) {

@@ -44,7 +44,7 @@ def read(*command):
 
 
 def read_session(path):
-    """The seconds to `open`, `select` and take a `history`; its `draws`; the `memory` used.
+    """The seconds to `open`, `load`, `select` and take a `history`; its `draws`; its `memory`.
 
     Each is so short that one run is at the mercy of the scheduler, so this takes medians of five.
     """

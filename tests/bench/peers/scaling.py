@@ -38,7 +38,8 @@ def measure(folder):
                                ("100 captures", 100, record(folder, DRAWS, 100, 1))]:
         for what, key, limit, unit in [("time to record", "record", work, seconds),
                                        ("memory to record", "record memory", work, megabytes),
-                                       ("open", "open", SAME, seconds),
+                                       ("open, to a first image", "open", SAME, seconds),
+                                       ("open, to every event", "load", work, seconds),
                                        ("select a draw", "select", work, seconds),
                                        ("memory to read", "memory", work, megabytes)]:
             yield Result(f"{title}: {what}", grown[key], base[key], f"one of {DRAWS}", limit, unit)
