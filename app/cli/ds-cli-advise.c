@@ -2,8 +2,6 @@
 #include "app/cli/ds-cli-reading.h"
 #include "model/ds-advice.h"
 
-#define MAX_RUNS_SHOWN 12
-
 static void
 add_numbers(JsonBuilder *json, const char *name, GArray *numbers)
 {
@@ -37,27 +35,6 @@ print_json(GPtrArray *list)
     json_builder_end_object(json);
   }
   ds_json_print(json_builder_end_array(json));
-}
-
-char *
-ds_cli_format_runs(GArray *numbers)
-{
-  GString *text = g_string_new(NULL);
-  const guint *values = (const guint *)numbers->data;
-  guint first = 0;
-
-  for (guint runs = 0; first < numbers->len && runs < MAX_RUNS_SHOWN; runs++) {
-    guint last = first;
-    while (last + 1 < numbers->len && values[last + 1] == values[last] + 1)
-      last++;
-    g_string_append_printf(text, "%s%u", runs ? ", " : "", values[first]);
-    if (last > first)
-      g_string_append_printf(text, "-%u", values[last]);
-    first = last + 1;
-  }
-  if (first < numbers->len)
-    g_string_append_printf(text, _(" and %u more"), numbers->len - first);
-  return g_string_free(text, FALSE);
 }
 
 static void

@@ -1,20 +1,11 @@
 /* drawscope-cli catalogue */
 #include "app/cli/ds-cli-catalogue.h"
 
-GStrv
-ds_cli_split_ids(GStrv lists)
-{
-  if (!lists)
-    return NULL;
-  g_autofree char *all = g_strjoinv(",", lists);
-  return g_strsplit(all, ",", -1);
-}
-
 GArray *
 ds_cli_find_counters(const DsRunInfo *run, GStrv lists, GError **error)
 {
   g_autoptr(GArray) counters = g_array_new(FALSE, FALSE, sizeof(DsCounterInfo));
-  g_auto(GStrv) ids = ds_cli_split_ids(lists);
+  g_auto(GStrv) ids = ds_cli_split_lists(lists);
 
   for (guint i = 0; ids ? ids[i] != NULL : i < ds_catalogue_get_length(run); i++) {
     DsCounterInfo counter;
@@ -72,8 +63,7 @@ ds_cli_catalogue(DsCli *cli, GError **error)
   const GOptionEntry entries[] = {
       {"search", 0, 0, G_OPTION_ARG_STRING, (void *)&search,
        N_("Only counters that are described by all these words"), N_("WORDS")},
-      {"run", 0, 0, G_OPTION_ARG_STRING, (void *)&run_text,
-       N_("The run (default: that of the last capture, or else the longest)"), "N"},
+      DS_RUN_OPTION(&run_text),
       G_OPTION_ENTRY_NULL,
   };
 

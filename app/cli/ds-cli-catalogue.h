@@ -1,4 +1,4 @@
-/* Naming and describing counters, for the subcommands that do either. */
+/* Choosing counters by their ids. */
 #pragma once
 
 #include "app/cli/ds-cli.h"
@@ -6,10 +6,7 @@
 
 G_BEGIN_DECLS
 
-/* The ids in the values of a repeated option that takes ID[,ID…]; NULL if it was not given. */
-GStrv ds_cli_split_ids(GStrv lists);
-
-/* A DsCounterInfo for each of those ids, or for every counter if the option was not given. */
+/* A DsCounterInfo for each id of --counter, or for every counter if that was not given. */
 GArray *ds_cli_find_counters(const DsRunInfo *run, GStrv lists, GError **error);
 
 G_END_DECLS

@@ -15,11 +15,14 @@ typedef struct {
 } DsConditionOptions;
 
 /* clang-format off */
+#define DS_FIXED_STEP_OPTION(options) \
+  {"fixed-step", 0, 0, G_OPTION_ARG_STRING, (void *)&(options).fixed_step, \
+   N_("Let exactly MS milliseconds pass in each frame, so that every run is the same"), "MS"}
+
 #define DS_CONDITION_OPTION_ENTRIES(options) \
   {"experiment", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&(options).experiments, \
    N_("Run these experiments; “experiments” lists them"), N_("NAME[=VALUE]")}, \
-  {"fixed-step", 0, 0, G_OPTION_ARG_STRING, (void *)&(options).fixed_step, \
-   N_("Let exactly MS milliseconds pass in each frame, so that every run is the same"), "MS"}
+  DS_FIXED_STEP_OPTION(options)
 /* clang-format on */
 
 gboolean ds_condition_options_parse(DsConditionOptions *options, gboolean launched, GError **error);

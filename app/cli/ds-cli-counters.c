@@ -4,8 +4,6 @@
 #include <gio/gunixoutputstream.h>
 #include <math.h>
 
-#include "model/ds-run-export.h"
-
 static void
 print_table(const DsCounterRows *timeline)
 {
@@ -46,8 +44,7 @@ ds_cli_counters(DsCli *cli, GError **error)
   guint64 run_number = 0, surface = 0;
   gboolean csv = FALSE;
   const GOptionEntry entries[] = {
-      {"run", 0, 0, G_OPTION_ARG_STRING, (void *)&run_text,
-       N_("The run (default: that of the last capture, or else the longest)"), "N"},
+      DS_RUN_OPTION(&run_text),
       {"surface", 0, 0, G_OPTION_ARG_STRING, (void *)&surface_text,
        N_("Only the frames of this surface"), "N"},
       {"counter", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&ids,

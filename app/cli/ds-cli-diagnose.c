@@ -1,5 +1,5 @@
 /* drawscope-cli diagnose, and drawscope-cli diagnoses */
-#include "app/cli/ds-cli-record.h"
+#include "app/cli/ds-cli-recording.h"
 
 #include <glib/gstdio.h>
 
@@ -32,12 +32,9 @@ print_sentences(const char *prefix, GStrv sentences)
 static void
 add_estimate(DsTable *table, const char *title, const DsEstimate *estimate)
 {
-  g_autofree char *value = ds_format_percent(estimate->value);
-  g_autofree char *range = ds_format_percent_range(estimate);
-
   ds_table_add(table, "%s", title);
-  ds_table_add(table, "%s", value);
-  ds_table_add(table, "%s", range);
+  ds_table_take(table, ds_format_percent(estimate->value));
+  ds_table_take(table, ds_format_percent_range(estimate));
 }
 
 static void
@@ -107,7 +104,7 @@ begin(DsRecordingJob *recording, DsTarget *target, DsSession *session)
 }
 
 static char *
-describe(DsRecordingJob *recording)
+describe(DsRecordingJob *recording, const DsRunInfo *run)
 {
   const DsDiagnosis *so_far = ds_diagnoser_get_diagnosis(((Job *)recording)->diagnoser);
 
@@ -116,7 +113,7 @@ describe(DsRecordingJob *recording)
 }
 
 static void
-end(DsRecordingJob *recording, GError **verdict)
+end(DsRecordingJob *recording, DsSession *session, GError **verdict)
 {
   Job *job = (Job *)recording;
 
@@ -128,8 +125,8 @@ end(DsRecordingJob *recording, GError **verdict)
   g_clear_error(&job->error);
 }
 
-static void
-print(DsRecordingJob *recording, const char *path)
+static gboolean
+print(DsRecordingJob *recording, const char *path, const GError *verdict, GError **error)
 {
   const Job *job = (Job *)recording;
   g_autoptr(JsonBuilder) json = json_builder_new();
@@ -144,11 +141,12 @@ print(DsRecordingJob *recording, const char *path)
     if (job->is_kept)
       ds_cli_print(_("Saved in %s"), path);
   }
+  return TRUE;
 }
 
 /* The rounds reach the host through a session, whether or not the user wants it. */
 static DsExit
-run_without_output(DsCli *cli, Job *job, const DsTargetOptions *target, const DsTargetPlan *plan,
+run_without_output(DsCli *cli, Job *job, DsTargetOptions *target, const DsTargetPlan *plan,
                    GError **error)
 {
   g_autofree char *folder = g_dir_make_tmp("drawscope-XXXXXX", error);
@@ -177,19 +175,14 @@ ds_cli_diagnose(DsCli *cli, GError **error)
   const GOptionEntry entries[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&path,
      N_("Keep the run and its diagnosis in this session"), N_("FILE")},
-    {"append", 0, 0, G_OPTION_ARG_NONE, &job.recording.append, N_("Add to the session if it exists"), NULL},
-    {"force", 0, 0, G_OPTION_ARG_NONE, &job.recording.force, N_("Replace the file if it exists"), NULL},
+    DS_JOB_OPTION_ENTRIES(job.recording),
     DS_TARGET_OPTION_ENTRIES(target),
     {"from-frame", 0, 0, G_OPTION_ARG_STRING, (void *)&from,
      N_("Begin no sooner than frame N, to get past menus and loading screens"), "N"},
     {"seconds", 0, 0, G_OPTION_ARG_STRING, (void *)&seconds,
      N_("Experiment for at most S seconds, or for the three rounds that a verdict takes (default: 24)"), "S"},
-    {"delimiter", 0, 0, G_OPTION_ARG_STRING, (void *)&options.delimiter,
-     N_("What ends a frame: present (the default), finish, flush, clear, marker or exit"), N_("NAME")},
-    {"force-source", 0, 0, G_OPTION_ARG_NONE, &options.force_source,
-     N_("Refuse program binaries, so that shaders are compiled from source"), NULL},
-    {"fixed-step", 0, 0, G_OPTION_ARG_STRING, (void *)&options.conditions.fixed_step,
-     N_("Let exactly MS milliseconds pass in each frame, so that every run is the same"), "MS"},
+    DS_CONFIG_OPTION_ENTRIES(options),
+    DS_FIXED_STEP_OPTION(options.conditions),
     G_OPTION_ENTRY_NULL,
   };
   /* clang-format on */
@@ -200,14 +193,10 @@ ds_cli_diagnose(DsCli *cli, GError **error)
       !ds_condition_options_parse(&options.conditions, cli->n_arguments > 0, error) ||
       !ds_plan_options_parse(&options, &plan, error))
     return DS_EXIT_ERROR;
-  if (job.recording.append && job.recording.force)
-    return ds_cli_fail(error, _("%s and %s cannot be given together"), "--append", "--force");
   if (path ? !*path : job.recording.append || job.recording.force)
     return ds_cli_fail(error, _("Name the session to write with -o FILE"));
-  if (!ds_target_options_connect(&target, cli, error))
-    return DS_EXIT_ERROR;
-  ds_target_options_add_environment(&target, options.conditions.environment);
 
+  target.added_environment = options.conditions.environment;
   job.json = cli->json;
   job.is_kept = path != NULL;
   job.recording.path = path;

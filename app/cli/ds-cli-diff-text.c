@@ -182,17 +182,10 @@ print_summary(const DsDiff *self)
 }
 
 static void
-add_value(DsTable *table, double value, const DsCounterChange *change)
+add_both(DsTable *table, const DsCounterChange *change, DsFigure figure)
 {
-  g_autofree char *text = ds_series_format(value, change->counter.unit);
-  ds_table_add(table, "%s", text);
-}
-
-static void
-add_change(DsTable *table, const DsCounterChange *change, DsFigure figure)
-{
-  g_autofree char *text = ds_counter_change_format(change, figure);
-  ds_table_add(table, "%s", text);
+  for (DsSide side = DS_SIDE_A; side <= DS_SIDE_B; side++)
+    ds_table_take(table, ds_series_format(change->figures[side][figure], change->counter.unit));
 }
 
 static void
@@ -208,10 +201,9 @@ print_counters(const DsRunComparison *runs, gboolean all)
     if (!all && !g_strv_contains(chief, change->counter.id))
       continue;
     ds_table_add(table, "%s", change->counter.id);
-    add_value(table, change->figures[DS_SIDE_A][DS_FIGURE_MEDIAN], change);
-    add_value(table, change->figures[DS_SIDE_B][DS_FIGURE_MEDIAN], change);
+    add_both(table, change, DS_FIGURE_MEDIAN);
     for (DsFigure figure = DS_FIGURE_MEDIAN; figure <= DS_FIGURE_P99; figure++)
-      add_change(table, change, figure);
+      ds_table_take(table, ds_counter_change_format(change, figure));
   }
   ds_table_print(table);
 }
@@ -226,10 +218,9 @@ print_budgets(GPtrArray *budgets)
     const DsBudget *budget = budgets->pdata[i];
 
     ds_table_add(table, "%s:%s", budget->id, ds_figure_get_id(budget->figure));
-    add_value(table, budget->change->figures[DS_SIDE_A][budget->figure], budget->change);
-    add_value(table, budget->change->figures[DS_SIDE_B][budget->figure], budget->change);
-    add_change(table, budget->change, budget->figure);
-    add_value(table, budget->limit, budget->change);
+    add_both(table, budget->change, budget->figure);
+    ds_table_take(table, ds_counter_change_format(budget->change, budget->figure));
+    ds_table_take(table, ds_series_format(budget->limit, budget->change->counter.unit));
     ds_table_add(table, "%s", budget->exceeded ? _("exceeded") : _("met"));
   }
   ds_table_print(table);
@@ -238,7 +229,7 @@ print_budgets(GPtrArray *budgets)
 void
 ds_diff_print(const DsDiff *self, gboolean all)
 {
-  GString *failed = g_string_new(NULL);
+  g_autoptr(GString) failed = g_string_new(NULL);
 
   if (self->comparison) {
     print_summary(self);
@@ -261,5 +252,4 @@ ds_diff_print(const DsDiff *self, gboolean all)
     ds_cli_print(_("Different: %s"), failed->str);
   else
     ds_cli_print("%s", _("No difference beyond what is allowed"));
-  g_string_free(failed, TRUE);
 }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "db/review/ds-database-review.h"
 #include "model/ds-image-export.h"
 
 static const char *const parts[] = {"events", "pixels", "counters", NULL};
@@ -50,60 +51,6 @@ job_clear(Job *job)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
 
-DsDatabase *
-ds_cli_open_side(const char *text, guint *capture, GError **error)
-{
-  const char *colon = strrchr(text, ':');
-  guint64 number = 0;
-
-  *capture = 0;
-  if (!colon || !colon[1] || colon[1 + strspn(colon + 1, "0123456789")] ||
-      g_file_test(text, G_FILE_TEST_EXISTS))
-    return ds_cli_open_path(text, error);
-  if (!ds_cli_parse_number("FILE:K", colon + 1, 1, G_MAXINT, &number, error))
-    return NULL;
-
-  g_autofree char *path = g_strndup(text, (gsize)(colon - text));
-  *capture = (guint)number;
-  return ds_cli_open_path(path, error);
-}
-
-gboolean
-ds_cli_parse_amount(const char *option, const char *text, double *amount, gboolean *percent,
-                    GError **error)
-{
-  char *end;
-
-  if (!text)
-    return TRUE;
-  *amount = g_ascii_strtod(text, &end);
-  if (end > text && *end == '/')
-    *amount /= g_ascii_strtod(end + 1, &end);
-  if (percent)
-    *percent = *end == '%';
-  if (end > text && !end[percent && *percent] && isfinite(*amount) && *amount >= 0)
-    return TRUE;
-  ds_cli_fail(error, _("%s takes a number that is not negative, not “%s”"), option, text);
-  return FALSE;
-}
-
-static gboolean
-parse_pixel(Job *job, GError **error)
-{
-  g_auto(GStrv) numbers = g_strsplit(job->options.at, ",", -1);
-  guint64 x, y;
-
-  if (g_strv_length(numbers) != 2 ||
-      !g_ascii_string_to_unsigned(numbers[0], 10, 0, G_MAXINT, &x, NULL) ||
-      !g_ascii_string_to_unsigned(numbers[1], 10, 0, G_MAXINT, &y, NULL)) {
-    ds_cli_fail(error, _("--at takes a pixel as X,Y, not “%s”"), job->options.at);
-    return FALSE;
-  }
-  job->x = (guint)x;
-  job->y = (guint)y;
-  return TRUE;
-}
-
 static gboolean
 is_checked(const Job *job, const char *part)
 {
@@ -121,7 +68,7 @@ parse_checks(Job *job, GError **error)
 {
   const Options *options = &job->options;
 
-  job->checked = options->only ? g_strsplit(*options->only ? options->only : ",", ",", -1) : NULL;
+  job->checked = options->only ? ds_cli_split_lists((char *[]){options->only, NULL}) : NULL;
   for (guint i = 0; job->checked && job->checked[i]; i++)
     if (!ds_cli_parse_choice("--only", job->checked[i], parts, error))
       return FALSE;
@@ -178,7 +125,7 @@ parse(Job *job, DsCli *cli, GError **error)
          ds_cli_parse_amount("--max-pixels", options->max_pixels, &job->max_pixels,
                              &job->max_is_percent, error) &&
          ds_cli_parse_amount("--min-psnr", options->min_psnr, &job->min_psnr, NULL, error) &&
-         (!options->at || parse_pixel(job, error)) && parse_checks(job, error);
+         ds_cli_parse_pixel(options->at, &job->x, &job->y, error) && parse_checks(job, error);
 }
 
 static gboolean
@@ -186,11 +133,9 @@ save_heat_map(const Job *job, DsBitmap *bitmap, GError **error)
 {
   g_autoptr(GFile) file = g_file_new_for_path(job->options.heat_map);
 
-  for (DsSide side = DS_SIDE_A; side <= DS_SIDE_B; side++) {
-    char *paths[] = {(char *)ds_database_get_path(job->sessions[side]), NULL};
-    if (!ds_cli_check_output(&(DsCli){.arguments = paths}, job->options.heat_map, error))
+  for (DsSide side = DS_SIDE_A; side <= DS_SIDE_B; side++)
+    if (!ds_database_check_output(job->sessions[side], job->options.heat_map, error))
       return FALSE;
-  }
   return ds_bitmap_save(bitmap, file, error);
 }
 

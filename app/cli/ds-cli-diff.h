@@ -1,7 +1,7 @@
 /* What `drawscope-cli diff` found, for the files that print it. */
 #pragma once
 
-#include "app/cli/ds-cli-reading.h"
+#include "app/cli/ds-cli.h"
 #include "model/compare/ds-first-difference.h"
 #include "model/compare/ds-image-difference.h"
 #include "model/compare/ds-run-comparison.h"
@@ -20,10 +20,3 @@ typedef struct {
 /* With `all`, common differences are listed for each event too, and so is every counter. */
 void ds_diff_print(const DsDiff *self, gboolean all);
 void ds_diff_print_json(const DsDiff *self);
-
-/* Opens FILE or FILE:K. `capture` is 0 if there is no K. */
-DsDatabase *ds_cli_open_side(const char *text, guint *capture, GError **error);
-
-/* A number from 0, or a fraction such as 2/255. With `percent`, a "%" may follow. */
-gboolean ds_cli_parse_amount(const char *option, const char *text, double *amount,
-                             gboolean *percent, GError **error);

@@ -1,7 +1,6 @@
 /* drawscope-cli edits */
 #include "app/cli/ds-cli.h"
 
-#include "model/ds-json.h"
 #include "model/edits/ds-edit-history.h"
 
 /* `capture` may be NULL. */

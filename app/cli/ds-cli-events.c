@@ -53,9 +53,8 @@ print_table(DsCapture *capture, DsProfile *profile, GArray *numbers)
     ds_table_add(table, "%s%s%s", call, event->error ? " → " : "", event->error ?: "");
     ds_table_add_count(table, event->primitives);
     ds_table_add_count(table, event->pixels_changed);
-    g_autofree char *cost = ds_format_cost(ds_profile_get_event_cost(profile, event->number).value);
     if (profile)
-      ds_table_add(table, "%s", cost);
+      ds_table_take(table, ds_format_cost(ds_profile_get_event_cost(profile, event->number).value));
     ds_table_add(table, "%s",
                  event->program ? ds_capture_get_resource_title(capture, event->program) : "-");
     ds_table_add(table, "%s", event->pass->name);
@@ -85,10 +84,12 @@ ds_cli_events(DsCli *cli, GError **error)
       !ds_cli_parse_choice("--sort", sort, sorts, error))
     return DS_EXIT_ERROR;
 
-  g_autoptr(DsProfile) profile =
-      ds_profile_load(reading.capture, g_strcmp0(sort, "cost") == 0 ? error : NULL);
-  if (*error)
-    return DS_EXIT_ERROR;
+  g_autoptr(GError) no_profile = NULL;
+  g_autoptr(DsProfile) profile = ds_profile_load(reading.capture, &no_profile);
+  if (!profile && g_strcmp0(sort, "cost") == 0)
+    return ds_cli_fail(error, "%s", no_profile->message);
+  if (!profile && !g_error_matches(no_profile, DS_ERROR, DS_ERROR_UNAVAILABLE))
+    ds_cli_warn("%s", no_profile->message);
 
   g_autoptr(GArray) numbers = ds_event_query(
       reading.capture, filter, ds_cli_find_choice(sort, sorts), descending, NULL, error);

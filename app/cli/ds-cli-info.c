@@ -93,10 +93,7 @@ add_run(JsonBuilder *json, const DsRunInfo *run)
     ds_json_begin_object(json, NULL);
     ds_json_int(json, "surface", surface->surface);
     ds_json_int(json, "frames", (gint64)surface->frames);
-    if (isnan(ds_surface_info_get_rate(surface)))
-      ds_json_null(json, "frames_per_second");
-    else
-      ds_json_double(json, "frames_per_second", ds_surface_info_get_rate(surface));
+    ds_json_figure(json, "frames_per_second", ds_surface_info_get_rate(surface));
     json_builder_end_object(json);
   }
   json_builder_end_array(json);

@@ -73,7 +73,7 @@ ds_cli_log(DsCli *cli, GError **error)
       {"level", 0, 0, G_OPTION_ARG_STRING, (void *)&level,
        N_("The least severity: info, warning or error"), N_("LEVEL")},
       {"source", 0, 0, G_OPTION_ARG_STRING, (void *)&source,
-       N_("Only lines from agent, gl, debug, host, stdout or stderr"), N_("SOURCE")},
+       N_("Only lines from agent, gl, debug, host, stdout, stderr or logcat"), N_("SOURCE")},
       G_OPTION_ENTRY_NULL,
   };
 

@@ -3,7 +3,7 @@
 #include "model/ds-pass-graph.h"
 
 static void
-add_pass(JsonBuilder *json, const DsPass *pass, GArray *feeds)
+add_pass(JsonBuilder *json, const DsPass *pass, const DsFeed *feeds, guint n_feeds)
 {
   ds_json_begin_object(json, NULL);
   ds_json_int(json, "pass", pass->number);
@@ -25,10 +25,8 @@ add_pass(JsonBuilder *json, const DsPass *pass, GArray *feeds)
   json_builder_end_array(json);
 
   ds_json_begin_array(json, "fed_by");
-  for (guint i = 0; i < feeds->len; i++) {
-    const DsFeed *feed = &g_array_index(feeds, DsFeed, i);
-    if (feed->to != pass->number)
-      continue;
+  for (guint i = 0; i < n_feeds; i++) {
+    const DsFeed *feed = &feeds[i];
     ds_json_begin_object(json, NULL);
     ds_json_int(json, "pass", feed->from);
     ds_json_int(json, "resource", (gint64)feed->resource);
@@ -40,18 +38,24 @@ add_pass(JsonBuilder *json, const DsPass *pass, GArray *feeds)
   json_builder_end_object(json);
 }
 
+static int
+compare_numbers(gconstpointer a, gconstpointer b)
+{
+  return (*(const guint *)a > *(const guint *)b) - (*(const guint *)a < *(const guint *)b);
+}
+
 static void
-add_row(DsTable *table, const DsPass *pass, GArray *feeds)
+add_row(DsTable *table, const DsPass *pass, const DsFeed *feeds, guint n_feeds)
 {
   g_autoptr(GString) sources = g_string_new(NULL);
-  g_autofree gboolean *fed = g_new0(gboolean, pass->number);
+  g_autofree guint *from = g_new(guint, n_feeds + 1);
 
-  for (guint i = 0; i < feeds->len; i++)
-    if (g_array_index(feeds, DsFeed, i).to == pass->number)
-      fed[g_array_index(feeds, DsFeed, i).from] = TRUE;
-  for (guint from = 1; from < pass->number; from++)
-    if (fed[from])
-      g_string_append_printf(sources, "%s%u", sources->len ? ", " : "", from);
+  for (guint i = 0; i < n_feeds; i++)
+    from[i] = feeds[i].from;
+  qsort(from, n_feeds, sizeof *from, compare_numbers);
+  for (guint i = 0; i < n_feeds; i++)
+    if (i == 0 || from[i] != from[i - 1])
+      g_string_append_printf(sources, "%s%u", i ? ", " : "", from[i]);
 
   ds_table_add_count(table, pass->number);
   ds_table_add(table, "%s", pass->name);
@@ -75,11 +79,17 @@ ds_cli_passes(DsCli *cli, GError **error)
 
   g_autoptr(GArray) feeds = ds_pass_graph_new(reading.capture);
   ds_json_begin_array(json, NULL);
-  for (guint number = 1; number <= ds_capture_get_n_passes(reading.capture); number++) {
+  for (guint number = 1, end = 0; number <= ds_capture_get_n_passes(reading.capture); number++) {
+    const DsPass *pass = ds_capture_get_pass(reading.capture, number);
+    const guint first = end;
+
+    while (end < feeds->len && g_array_index(feeds, DsFeed, end).to == number)
+      end++;
+    const DsFeed *own = end > first ? &g_array_index(feeds, DsFeed, first) : NULL;
     if (cli->json)
-      add_pass(json, ds_capture_get_pass(reading.capture, number), feeds);
+      add_pass(json, pass, own, end - first);
     else
-      add_row(table, ds_capture_get_pass(reading.capture, number), feeds);
+      add_row(table, pass, own, end - first);
   }
   return ds_cli_print_list(cli, json, table);
 }

@@ -1,6 +1,5 @@
 #include "app/cli/ds-cli-plan.h"
 
-#include "app/cli/ds-cli-catalogue.h"
 #include "model/profile/ds-profile.h"
 
 #define MAX_FRAME G_MAXINT32
@@ -94,14 +93,12 @@ compare_frames(gconstpointer a, gconstpointer b)
 static gboolean
 parse_frames(GStrv lists, DsCaptureRequest request, GArray *captures, GError **error)
 {
-  for (; lists && *lists; lists++) {
-    g_auto(GStrv) numbers = g_strsplit(*lists, ",", -1);
-    for (guint i = 0; i == 0 || (numbers[0] && numbers[i]); i++) {
-      if (!ds_cli_parse_number("--frame", numbers[i] ? numbers[i] : "", 1, MAX_FRAME,
-                               &request.frame, error))
-        return FALSE;
-      g_array_append_val(captures, request);
-    }
+  g_auto(GStrv) numbers = ds_cli_split_lists(lists);
+
+  for (GStrv number = numbers; number && *number; number++) {
+    if (!ds_cli_parse_number("--frame", *number, 1, MAX_FRAME, &request.frame, error))
+      return FALSE;
+    g_array_append_val(captures, request);
   }
 
   g_array_sort(captures, compare_frames);
@@ -120,9 +117,9 @@ parse_watch(DsPlanOptions *options, const DsCaptureRequest *request, GError **er
 {
   guint64 limit = 1;
 
-  options->watch.counters = ds_cli_split_ids(options->counter);
+  options->watch.counters = ds_cli_split_lists(options->counter);
   options->watch.hud = options->hud.on ? DS_SWITCH_ON : DS_SWITCH_KEEP;
-  options->watch.hud_counters = ds_cli_split_ids(options->hud.counters);
+  options->watch.hud_counters = ds_cli_split_lists(options->hud.counters);
   if (options->trigger_limit && !options->trigger) {
     ds_cli_fail(error, _("--trigger-limit needs --trigger"));
     return FALSE;

@@ -20,6 +20,14 @@ typedef struct {
   DsWatch watch;
 } DsPlanOptions;
 
+/* clang-format off */
+#define DS_CONFIG_OPTION_ENTRIES(options) \
+  {"delimiter", 0, 0, G_OPTION_ARG_STRING, (void *)&(options).delimiter, \
+   N_("What ends a frame: present (the default), finish, flush, clear, marker or exit"), N_("NAME")}, \
+  {"force-source", 0, 0, G_OPTION_ARG_NONE, &(options).force_source, \
+   N_("Refuse program binaries, so that shaders are compiled from source"), NULL}
+/* clang-format on */
+
 /* `plan` borrows from `options`. */
 gboolean ds_plan_options_parse(DsPlanOptions *options, DsTargetPlan *plan, GError **error);
 void ds_plan_options_clear(DsPlanOptions *options);

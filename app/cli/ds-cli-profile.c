@@ -64,13 +64,6 @@ print_json(DsProfile *profile, DsCostGrouping grouping, GPtrArray *rows)
 }
 
 static void
-add_cell(DsTable *table, char *text)
-{
-  ds_table_add(table, "%s", text);
-  g_free(text);
-}
-
-static void
 print_table(DsProfile *profile, DsCostGrouping grouping, GPtrArray *rows, gboolean counters)
 {
   g_autofree char *summary = ds_profile_describe(profile);
@@ -87,9 +80,9 @@ print_table(DsProfile *profile, DsCostGrouping grouping, GPtrArray *rows, gboole
   ds_table_add_column(table, _("Detail"));
   for (guint i = 0; i < rows->len; i++) {
     const DsCostRow *row = rows->pdata[i];
-    add_cell(table, ds_format_cost(row->cost.value));
-    add_cell(table, ds_format_cost(ds_cost_row_get_number(row, DS_COST_SPREAD)));
-    add_cell(table, ds_format_percent(row->share));
+    ds_table_take(table, ds_format_cost(row->cost.value));
+    ds_table_take(table, ds_format_cost(ds_cost_row_get_number(row, DS_COST_SPREAD)));
+    ds_table_take(table, ds_format_percent(row->share));
     ds_table_add_count(table, grouping == DS_COSTS_BY_EVENT ? row->number : row->draws);
     for (guint j = 0; j < n_counters; j++)
       ds_table_add(table, isnan(row->counters[j]) ? "–" : "%.10g", row->counters[j]);

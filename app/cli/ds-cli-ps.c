@@ -1,6 +1,5 @@
 /* drawscope-cli ps */
 #include "app/cli/ds-cli-target.h"
-#include "model/ds-error.h"
 #include "remote/host/adb/ds-android.h"
 
 static void
@@ -48,10 +47,9 @@ print_table(GPtrArray *programs)
 static DsExit
 print_apps(DsCli *cli, DsMachine *machine, GError **error)
 {
-  if (!DS_IS_ANDROID(machine)) {
-    g_set_error_literal(error, DS_ERROR, DS_ERROR_INVALID, _("--apps needs an Android device"));
-    return DS_EXIT_ERROR;
-  }
+  if (!DS_IS_ANDROID(machine))
+    return ds_cli_fail(error, _("--apps needs an Android device"));
+
   g_auto(GStrv) packages = ds_android_list_packages(DS_ANDROID(machine), NULL, error);
   g_autoptr(JsonBuilder) json = json_builder_new();
   if (!packages)

@@ -174,22 +174,9 @@ choose_image(DsReading *self, const Options *options, GError **error)
 static gboolean
 choose_pixel(DsReading *self, const char *text, GError **error)
 {
-  g_auto(GStrv) parts = g_strsplit(text ? text : "", ",", -1);
-  guint64 x = 0, y = 0;
-
-  if (!text) {
+  if (!text)
     ds_cli_fail(error, _("--at X,Y is needed"));
-    return FALSE;
-  }
-  if (g_strv_length(parts) != 2 ||
-      !g_ascii_string_to_unsigned(g_strstrip(parts[0]), 10, 0, G_MAXUINT, &x, NULL) ||
-      !g_ascii_string_to_unsigned(g_strstrip(parts[1]), 10, 0, G_MAXUINT, &y, NULL)) {
-    ds_cli_fail(error, _("--at takes two whole numbers, as in 10,20; not “%s”"), text);
-    return FALSE;
-  }
-  self->x = (guint)x;
-  self->y = (guint)y;
-  return TRUE;
+  return text && ds_cli_parse_pixel(text, &self->x, &self->y, error);
 }
 
 gboolean
@@ -244,24 +231,6 @@ ds_cli_save_bytes(DsCli *cli, GBytes *bytes, const char *path, GError **error)
   g_autoptr(GFile) file = g_file_new_for_path(path);
 
   return ds_cli_check_output(cli, path, error) && ds_output_file_save(file, bytes, error);
-}
-
-void
-ds_table_add_count(DsTable *table, gint64 count)
-{
-  if (count < 0)
-    ds_table_add(table, "-");
-  else
-    ds_table_add(table, "%" G_GINT64_FORMAT, count);
-}
-
-guint
-ds_cli_find_choice(const char *text, const char *const *choices)
-{
-  for (guint i = 0; text && choices[i]; i++)
-    if (g_str_equal(choices[i], text))
-      return i;
-  return 0;
 }
 
 gboolean

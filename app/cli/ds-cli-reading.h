@@ -28,9 +28,6 @@ void ds_reading_clear(DsReading *self);
 /* Takes an image, or NULL, and refuses it if it lacks what an unread event did. */
 DsImage *ds_cli_require_exact(DsImage *image, GError **error);
 
-/* The position of `text` among `choices`; 0 for NULL. */
-guint ds_cli_find_choice(const char *text, const char *const *choices);
-
 #define DS_ROWS_OPTION(text)                                                                       \
   {                                                                                                \
     "rows", 0, 0, G_OPTION_ARG_STRING, text, N_("Only these rows, from 0"), N_("FIRST-LAST")       \
@@ -43,9 +40,4 @@ gboolean ds_cli_check_output(DsCli *cli, const char *path, GError **error);
 /* Writes bytes to the file that the user named, after that check. */
 gboolean ds_cli_save_bytes(DsCli *cli, GBytes *bytes, const char *path, GError **error);
 
-/* An array of guint as such as "3, 7-12, 40", cut short if it is long. */
-char *ds_cli_format_runs(GArray *numbers);
-
-/* A count for a table: a dash if it is DS_UNKNOWN. */
-void ds_table_add_count(DsTable *table, gint64 count);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DsReading, ds_reading_clear)

@@ -1,5 +1,5 @@
 /* drawscope-cli report */
-#include "app/cli/ds-cli-diff.h"
+#include "app/cli/ds-cli-reading.h"
 #include "db/review/ds-database-review.h"
 #include "model/review/ds-html-report.h"
 

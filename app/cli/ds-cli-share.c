@@ -1,5 +1,5 @@
 /* drawscope-cli merge and extract */
-#include "app/cli/ds-cli-reading.h"
+#include "app/cli/ds-cli.h"
 #include "db/review/ds-database-review.h"
 
 static void
@@ -37,24 +37,15 @@ ds_cli_merge(DsCli *cli, GError **error)
   return DS_EXIT_SUCCESS;
 }
 
-/* The words of all the uses of an option, which may each have several between commas. */
-static GStrv
-split_lists(GStrv lists)
-{
-  g_autofree char *joined = lists ? g_strjoinv(",", lists) : NULL;
-
-  return joined && *joined == '\0' ? g_strdupv(lists) : g_strsplit(joined ? joined : "", ",", -1);
-}
-
 static gboolean
 parse_withheld(GStrv lists, DsWithhold *withhold, GError **error)
 {
   static const char *const names[] = {"shaders", "textures", "geometry", "counters", "log", NULL};
   static const DsWithhold bits[] = {DS_WITHHOLD_SHADERS, DS_WITHHOLD_TEXTURES | DS_WITHHOLD_TARGETS,
                                     DS_WITHHOLD_GEOMETRY, DS_WITHHOLD_COUNTERS, DS_WITHHOLD_LOG};
-  g_auto(GStrv) words = split_lists(lists);
+  g_auto(GStrv) words = ds_cli_split_lists(lists);
 
-  for (gsize i = 0; words[i]; i++) {
+  for (gsize i = 0; words && words[i]; i++) {
     if (!ds_cli_parse_choice("--without", words[i], names, error))
       return FALSE;
     *withhold |= bits[ds_cli_find_choice(words[i], names)];
@@ -66,11 +57,11 @@ static GArray *
 parse_captures(GStrv lists, GError **error)
 {
   g_autoptr(GArray) captures = g_array_new(FALSE, TRUE, sizeof(guint));
-  g_auto(GStrv) words = split_lists(lists);
+  g_auto(GStrv) words = ds_cli_split_lists(lists);
 
   /* With none given, there is one 0, which stands for the last. */
-  g_array_set_size(captures, MAX(g_strv_length(words), 1));
-  for (gsize i = 0; words[i]; i++) {
+  g_array_set_size(captures, words ? g_strv_length(words) : 1);
+  for (gsize i = 0; words && words[i]; i++) {
     guint64 number = 0;
     if (!ds_cli_parse_number("--capture", words[i], 1, G_MAXUINT, &number, error))
       return NULL;

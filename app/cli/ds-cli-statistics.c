@@ -48,8 +48,7 @@ open_span(Reading *self, DsCli *cli, gboolean takes_counters, GError **error)
   const GOptionEntry entries[] = {
     {"counter", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&self->ids,
      N_("Only these counters (default: all that were measured)"), "ID[,ID…]"},
-    {"run", 0, 0, G_OPTION_ARG_STRING, (void *)&self->run_text,
-     N_("The run (default: that of the last capture, or else the longest)"), "N"},
+    DS_RUN_OPTION(&self->run_text),
     {"surface", 0, 0, G_OPTION_ARG_STRING, (void *)&self->surface_text,
      N_("The surface (default: the one with most frames)"), "N"},
     {"from", 0, 0, G_OPTION_ARG_STRING, (void *)&self->from_text,
@@ -84,13 +83,6 @@ open_span(Reading *self, DsCli *cli, gboolean takes_counters, GError **error)
 }
 
 static void
-add_cell(DsTable *table, double value, const char *unit)
-{
-  g_autofree char *text = ds_series_format(value, unit);
-  ds_table_add(table, "%s", text);
-}
-
-static void
 add_statistics(JsonBuilder *json, DsTable *table, const DsCounterInfo *counter,
                const DsStatistics *statistics)
 {
@@ -107,7 +99,7 @@ add_statistics(JsonBuilder *json, DsTable *table, const DsCounterInfo *counter,
   ds_table_add(table, "%" G_GSIZE_FORMAT, summary->count);
   for (gsize i = 0; i < G_N_ELEMENTS(figures); i++) {
     ds_json_figure(json, names[i], figures[i]);
-    add_cell(table, figures[i], counter->unit);
+    ds_table_take(table, ds_series_format(figures[i], counter->unit));
   }
   ds_json_figure(json, "highest_percent", summary->highest_percent);
   if (!isnan(statistics->rate)) {
@@ -175,8 +167,8 @@ ds_cli_batches(DsCli *cli, GError **error)
     ds_json_figure(json, "per_frame", draws / (double)total->summary.count);
     json_builder_end_object(json);
     ds_table_add(table, "%s", total->counter.name);
-    add_cell(table, draws, "");
-    add_cell(table, draws / (double)total->summary.count, "");
+    ds_table_take(table, ds_series_format(draws, ""));
+    ds_table_take(table, ds_series_format(draws / (double)total->summary.count, ""));
   }
   return ds_cli_print_list(cli, json, table);
 }
@@ -202,8 +194,8 @@ add_hitch(JsonBuilder *json, DsTable *table, const DsHitch *hitch)
   json_builder_end_object(json_builder_end_array(json));
   ds_table_add(table, "%" G_GUINT64_FORMAT, hitch->frame);
   ds_table_add(table, "%.3f", hitch->time);
-  add_cell(table, hitch->frame_time, "ms");
-  add_cell(table, hitch->usual, "ms");
+  ds_table_take(table, ds_series_format(hitch->frame_time, "ms"));
+  ds_table_take(table, ds_series_format(hitch->usual, "ms"));
   ds_table_add(table, "%s", causes);
 }
 

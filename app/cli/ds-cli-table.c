@@ -36,9 +36,24 @@ ds_table_add(DsTable *table, const char *format, ...)
 {
   va_list arguments;
   va_start(arguments, format);
-  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  ds_table_take(table, g_strdup_vprintf(format, arguments));
   va_end(arguments);
+}
+
+void
+ds_table_take(DsTable *table, char *text)
+{
   g_ptr_array_add(table->cells, ds_cli_escape(text, FALSE));
+  g_free(text);
+}
+
+void
+ds_table_add_count(DsTable *table, gint64 count)
+{
+  if (count < 0)
+    ds_table_add(table, "-");
+  else
+    ds_table_add(table, "%" G_GINT64_FORMAT, count);
 }
 
 static int

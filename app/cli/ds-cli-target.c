@@ -66,19 +66,6 @@ ds_target_options_connect(DsTargetOptions *options, const DsCli *cli, GError **e
          (launches || pid || choose_only_program(options, error));
 }
 
-void
-ds_target_options_add_environment(DsTargetOptions *options, GStrv environment)
-{
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-
-  if (options->environment)
-    g_strv_builder_addv(builder, (const char **)options->environment);
-  if (environment)
-    g_strv_builder_addv(builder, (const char **)environment);
-  g_strfreev(options->environment);
-  options->environment = g_strv_builder_end(builder);
-}
-
 DsTarget *
 ds_target_options_start(const DsTargetOptions *options, const DsCli *cli, const DsTargetPlan *plan,
                         DsRecorder *recorder, GError **error)
@@ -86,7 +73,13 @@ ds_target_options_start(const DsTargetOptions *options, const DsCli *cli, const 
   if (options->process)
     return ds_machine_attach(options->machine, options->process, plan, recorder, error);
 
-  g_auto(GStrv) environment = g_strdupv(options->environment);
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  if (options->environment)
+    g_strv_builder_addv(builder, (const char **)options->environment);
+  if (options->added_environment)
+    g_strv_builder_addv(builder, (const char **)options->added_environment);
+
+  g_auto(GStrv) environment = g_strv_builder_end(builder);
   if (options->display)
     environment =
         g_environ_setenv(environment, strchr(options->display, ':') ? "DISPLAY" : "WAYLAND_DISPLAY",

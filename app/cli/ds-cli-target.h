@@ -11,8 +11,9 @@ G_BEGIN_DECLS
 typedef struct {
   char *target, *pid, *ssh_config, *timeout, *reconnect, *folder, *display;
   GStrv environment;
-  DsMachine *machine; /* these two are set by connecting */
-  int process;        /* 0 for a launch */
+  GStrv added_environment; /* borrowed: what other options set for a launch */
+  DsMachine *machine;      /* these two are set by connecting */
+  int process;             /* 0 for a launch */
 } DsTargetOptions;
 
 /* clang-format off */
@@ -45,9 +46,6 @@ gboolean ds_target_options_reach(DsTargetOptions *options, GError **error);
 /* The same, once it has checked that the arguments are a program or there is a --pid. On another
  * machine, neither stands for its only program. */
 gboolean ds_target_options_connect(DsTargetOptions *options, const DsCli *cli, GError **error);
-
-/* More NAME=VALUE for a launch, or NULL. */
-void ds_target_options_add_environment(DsTargetOptions *options, GStrv environment);
 
 /* Launches or attaches. */
 DsTarget *ds_target_options_start(const DsTargetOptions *options, const DsCli *cli,

@@ -1,7 +1,9 @@
-/* Options, errors and lines of text. */
+/* The command line, errors and lines of text. */
 #include "app/cli/ds-cli.h"
 
 #include <stdio.h>
+
+#define MAX_RUNS_SHOWN 12
 
 DsExit
 ds_cli_fail(GError **error, const char *format, ...)
@@ -69,32 +71,28 @@ ds_cli_open_path(const char *path, GError **error)
 }
 
 DsDatabase *
+ds_cli_open_side(const char *text, guint *capture, GError **error)
+{
+  const char *colon = strrchr(text, ':');
+  guint64 number = 0;
+
+  *capture = 0;
+  if (!colon || !colon[1] || colon[1 + strspn(colon + 1, "0123456789")] ||
+      g_file_test(text, G_FILE_TEST_EXISTS))
+    return ds_cli_open_path(text, error);
+  if (!ds_cli_parse_number("FILE:K", colon + 1, 1, G_MAXINT, &number, error))
+    return NULL;
+
+  g_autofree char *path = g_strndup(text, (gsize)(colon - text));
+  *capture = (guint)number;
+  return ds_cli_open_path(path, error);
+}
+
+DsDatabase *
 ds_cli_open(DsCli *cli, const GOptionEntry *entries, GError **error)
 {
   return ds_cli_parse(cli, entries, 1, 1, error) ? ds_cli_open_path(cli->arguments[0], error)
                                                  : NULL;
-}
-
-gboolean
-ds_cli_parse_number(const char *option, const char *text, guint64 min, guint64 max, guint64 *number,
-                    GError **error)
-{
-  if (!text || g_ascii_string_to_unsigned(text, 10, min, max, number, NULL))
-    return TRUE;
-  ds_cli_fail(error, _("%s takes a whole number from %llu to %llu, not “%s”"), option,
-              (unsigned long long)min, (unsigned long long)max, text);
-  return FALSE;
-}
-
-gboolean
-ds_cli_parse_choice(const char *option, const char *text, const char *const *choices,
-                    GError **error)
-{
-  if (!text || g_strv_contains(choices, text))
-    return TRUE;
-  g_autofree char *list = g_strjoinv(", ", (char **)choices);
-  ds_cli_fail(error, _("%s takes one of %s; not “%s”"), option, list, text);
-  return FALSE;
 }
 
 char *
@@ -113,6 +111,27 @@ ds_cli_escape(const char *text, gboolean multiline)
       g_string_append_printf(escaped, "\\x%02x", character);
   }
   return g_string_free(escaped, FALSE);
+}
+
+char *
+ds_cli_format_runs(GArray *numbers)
+{
+  GString *text = g_string_new(NULL);
+  const guint *values = (const guint *)numbers->data;
+  guint first = 0;
+
+  for (guint runs = 0; first < numbers->len && runs < MAX_RUNS_SHOWN; runs++) {
+    guint last = first;
+    while (last + 1 < numbers->len && values[last + 1] == values[last] + 1)
+      last++;
+    g_string_append_printf(text, "%s%u", runs ? ", " : "", values[first]);
+    if (last > first)
+      g_string_append_printf(text, "-%u", values[last]);
+    first = last + 1;
+  }
+  if (first < numbers->len)
+    g_string_append_printf(text, _(" and %u more"), numbers->len - first);
+  return g_string_free(text, FALSE);
 }
 
 G_GNUC_PRINTF(3, 0)

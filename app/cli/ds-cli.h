@@ -39,9 +39,9 @@ DsCommand ds_cli_catalogue;
 DsCommand ds_cli_check;
 DsCommand ds_cli_constant;
 DsCommand ds_cli_counters;
-DsCommand ds_cli_diff;
 DsCommand ds_cli_diagnose;
 DsCommand ds_cli_diagnoses;
+DsCommand ds_cli_diff;
 DsCommand ds_cli_edits;
 DsCommand ds_cli_events;
 DsCommand ds_cli_experiments;
@@ -79,6 +79,9 @@ gboolean ds_cli_parse(DsCli *cli, const GOptionEntry *entries, guint min_argumen
 /* Opens a session for reading, and warns of what it lacks. */
 DsDatabase *ds_cli_open_path(const char *path, GError **error);
 
+/* The same for FILE or FILE:K. `capture` is 0 if there is no K. */
+DsDatabase *ds_cli_open_side(const char *text, guint *capture, GError **error);
+
 /* Parses as above for a subcommand whose one argument is a session, and opens that for reading. */
 DsDatabase *ds_cli_open(DsCli *cli, const GOptionEntry *entries, GError **error);
 
@@ -90,12 +93,35 @@ gboolean ds_cli_parse_number(const char *option, const char *text, guint64 min, 
 gboolean ds_cli_parse_choice(const char *option, const char *text, const char *const *choices,
                              GError **error);
 
+/* The position of `text` among `choices`; 0 for NULL. */
+guint ds_cli_find_choice(const char *text, const char *const *choices);
+
+/* A number from 0, or a fraction such as 2/255. With `percent`, a "%" may follow. */
+gboolean ds_cli_parse_amount(const char *option, const char *text, double *amount,
+                             gboolean *percent, GError **error);
+
+/* The value of --at, which may be NULL. */
+gboolean ds_cli_parse_pixel(const char *text, guint *x, guint *y, GError **error);
+
+/* The words of a repeated option that takes WORD[,WORD…], or NULL if it was not given. An empty
+ * value is an empty word. */
+GStrv ds_cli_split_lists(GStrv lists);
+
+/* clang-format off */
+#define DS_RUN_OPTION(text) \
+  {"run", 0, 0, G_OPTION_ARG_STRING, (void *)(text), \
+   N_("The run (default: that of the last capture, or else the longest)"), "N"}
+/* clang-format on */
+
 /* Sets a DS_ERROR_INVALID error, and returns DS_EXIT_ERROR. */
 DsExit ds_cli_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Text that is safe on a terminal: control characters become escapes, but for newlines and tabs
  * when `multiline`. */
 char *ds_cli_escape(const char *text, gboolean multiline);
+
+/* An array of guint in the form "3, 7-12, 40", cut short if it is long. */
+char *ds_cli_format_runs(GArray *numbers);
 
 /* Prints a line, escaped, on standard output; or on standard error after the program's name. */
 void ds_cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
@@ -109,6 +135,9 @@ DsTable *ds_table_new(const char *heading, ...) G_GNUC_NULL_TERMINATED;
 void ds_table_add_column(DsTable *table, const char *heading);
 /* Fills the next cell, row by row. */
 void ds_table_add(DsTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void ds_table_take(DsTable *table, char *text);
+/* A dash if it is DS_UNKNOWN. */
+void ds_table_add_count(DsTable *table, gint64 count);
 void ds_table_print(DsTable *table);
 void ds_table_free(DsTable *table);
 

@@ -25,9 +25,9 @@ static const Subcommand subcommands[] = {
   {"check", ds_cli_check, N_("FILE"), N_("Verify a session and all its data")},
   {"constant", ds_cli_constant, N_("FILE [--event N] [--name NAME]"), N_("Show an event’s uniforms, or one across the frame")},
   {"counters", ds_cli_counters, N_("FILE"), N_("Show the counters of each frame")},
-  {"diff", ds_cli_diff, N_("A[:K] B[:K]"), N_("Compare two captures, and hold counters to budgets")},
   {"diagnose", ds_cli_diagnose, N_("[-o FILE] -- PROGRAM [ARGUMENT…]"), N_("Run the experiments on a program, and name its bottleneck")},
   {"diagnoses", ds_cli_diagnoses, N_("FILE"), N_("Show the diagnoses that a session holds")},
+  {"diff", ds_cli_diff, N_("A[:K] B[:K]"), N_("Compare two captures, and hold counters to budgets")},
   {"edits", ds_cli_edits, N_("FILE"), N_("List the live edits that were active in each capture")},
   {"events", ds_cli_events, N_("FILE"), N_("List the draws and other events of a capture")},
   {"experiments", ds_cli_experiments, N_("[--json]"), N_("List the experiments that “record” and “run” take")},
@@ -82,7 +82,7 @@ static DsExit
 dispatch(char **arguments, GError **error)
 {
   static const char *const help[] = {"--help", "-h", "help", NULL};
-  char *ask_for_help[] = {NULL, "--help", NULL};
+  char *ask_for_help[4] = {NULL};
   DsCli cli = {0};
 
   if (arguments[0] && g_str_equal(arguments[0], "--json")) {
@@ -100,7 +100,10 @@ dispatch(char **arguments, GError **error)
       print_help();
       return DS_EXIT_SUCCESS;
     }
+    const gboolean has_verb = g_str_equal(arguments[1], "note") && arguments[2];
     ask_for_help[0] = arguments[1];
+    ask_for_help[1] = arguments[2];
+    ask_for_help[1 + has_verb] = "--help";
     arguments = ask_for_help;
   }
 
@@ -109,7 +112,7 @@ dispatch(char **arguments, GError **error)
     return ds_cli_fail(error, _("There is no command “%s”; “drawscope-cli --help” lists them"),
                        arguments[0]);
   cli.name = subcommand->name;
-  cli.usage = *subcommand->usage ? _(subcommand->usage) : "";
+  cli.usage = _(subcommand->usage);
   cli.summary = _(subcommand->summary);
   cli.arguments = g_strdupv(arguments + 1);
   DsExit status = subcommand->run(&cli, error);

@@ -54,6 +54,9 @@ class CleanDemo(DemoCapture):
         self.assertLessEqual({passes["Shadow map"]["pass"], passes["Reflection"]["pass"]},
                              {feed["pass"] for feed in passes["Scene"]["fed_by"]})
         self.assertEqual(passes["Shadow map"]["fed_by"], [])
+        feeding = sorted({feed["pass"] for feed in passes["Scene"]["fed_by"]})
+        self.assertRegex(cli("passes", self.session).stdout,
+                         f"Scene .*  {', '.join(map(str, feeding))}  ")
 
     def test_image_pixel_and_history_agree(self):
         path = self.folder / "final.png"
