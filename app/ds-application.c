@@ -233,19 +233,21 @@ static void
 ds_application_activate(GApplication *application)
 {
   DsApplication *self = DS_APPLICATION(application);
-  DsWindow *window = get_window(self);
+  const char *const *command = (const char *const *)self->command;
+  gboolean is_first = get_window(self) == NULL;
+  DsWindow *window =
+      is_first ? g_object_new(DS_TYPE_WINDOW, "application", self, NULL) : get_window(self);
 
-  if (window == NULL) {
-    window = g_object_new(DS_TYPE_WINDOW, "application", self, NULL);
-    if (self->demo)
-      ds_window_launch_demo(window);
-    else if (self->command[0] == NULL && g_settings_get_boolean(self->settings, "search-devices"))
-      ds_window_look_for_programs(window);
-    else if (self->command[0] != NULL &&
-             !ds_window_open_reference(window, (const char *const *)self->command))
-      ds_window_open_or_launch(window, (const char *const *)self->command);
-  }
+  /* First, so that a dialog with an error comes up over it. */
   gtk_window_present(GTK_WINDOW(window));
+  if (!is_first)
+    return;
+  if (self->demo)
+    ds_window_launch_demo(window);
+  else if (command[0] == NULL && g_settings_get_boolean(self->settings, "search-devices"))
+    ds_window_look_for_programs(window);
+  else if (command[0] != NULL && !ds_window_open_reference(window, command))
+    ds_window_open_or_launch(window, command);
 }
 
 static void

@@ -27,7 +27,7 @@ position_to_style(const GValue *position, const GVariantType *type, gpointer dat
 static void
 forget_history(AdwPreferencesWindow *window)
 {
-  static const char *const keys[] = {"recent-sessions", "remembered-targets", "remote-launches",
+  static const char *const keys[] = {"recent-sessions", "remembered-targets", "launches",
                                      "session-graphs"};
 
   for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)

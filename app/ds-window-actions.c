@@ -31,16 +31,16 @@ static const char *const *const actions_by_need[N_NEEDS] = {
     [NEEDS_CAPTURING_TARGET] = (const char *[]){"cancel-capture", NULL},
 };
 
-static DsTarget *
-get_target(DsWindow *self)
-{
-  return self->document != NULL ? ds_document_get_target(self->document) : NULL;
-}
-
 static GSimpleAction *
 get_action(DsWindow *self, const char *name)
 {
   return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name));
+}
+
+void
+ds_window_enable_action(DsWindow *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled(get_action(self, name), enabled);
 }
 
 void
@@ -52,7 +52,7 @@ ds_window_set_action_state(DsWindow *self, const char *name, GVariant *state)
 void
 ds_window_sync_actions(DsWindow *self)
 {
-  DsTarget *target = get_target(self);
+  DsTarget *target = ds_window_get_target(self);
   DsTargetState state = target != NULL ? ds_target_get_state(target) : DS_TARGET_ENDED;
   const gboolean met[N_NEEDS] = {
       [NEEDS_NOTHING_PENDING] = !self->loading,
@@ -68,7 +68,7 @@ ds_window_sync_actions(DsWindow *self)
 
   for (Need need = NEEDS_NOTHING_PENDING; need < N_NEEDS; need++)
     for (const char *const *name = actions_by_need[need]; *name != NULL; name++)
-      g_simple_action_set_enabled(get_action(self, *name), met[need]);
+      ds_window_enable_action(self, *name, met[need]);
   ds_window_sync_profile(self);
   ds_window_sync_review(self);
 }
@@ -86,12 +86,6 @@ open_file(GSimpleAction *action, GVariant *path, gpointer data)
       ds_source_new(DS_SOURCE_FILE, (const char *[]){g_variant_get_bytestring(path), NULL});
 
   ds_window_load(data, source);
-}
-
-static void
-export_counters(GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  ds_window_ask_export(data, g_variant_get_string(parameter, NULL));
 }
 
 static void
@@ -137,26 +131,26 @@ capture(GSimpleAction *action, GVariant *parameter, gpointer data)
   DsCaptureRequest request = ds_capture_button_get_request(self->capture_button);
 
   self->show_next_capture = TRUE;
-  ds_target_capture(get_target(self), &request);
+  ds_target_capture(ds_window_get_target(self), &request);
 }
 
 static void
 cancel_capture(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   DS_WINDOW(data)->show_next_capture = FALSE;
-  ds_target_cancel_capture(get_target(data));
+  ds_target_cancel_capture(ds_window_get_target(data));
 }
 
 static void
 detach(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  ds_target_detach(get_target(data));
+  ds_target_detach(ds_window_get_target(data));
 }
 
 static void
 stop(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  ds_target_end(get_target(data));
+  ds_target_end(ds_window_get_target(data));
 }
 
 static void
@@ -168,9 +162,8 @@ select_capture(GSimpleAction *action, GVariant *state, gpointer data)
 
   if (current != NULL && ds_capture_get_number(current) == number) {
     ds_worker_cancel(self->capture_loader);
-    if (self->mode != DS_MODE_PROFILE)
-      if (self->mode != DS_MODE_REVIEW)
-        ds_window_set_mode(self, DS_MODE_FRAME);
+    if (self->mode != DS_MODE_PROFILE && self->mode != DS_MODE_REVIEW)
+      ds_window_set_mode(self, DS_MODE_FRAME);
   } else {
     ds_window_select_capture(self, number);
   }
@@ -276,8 +269,7 @@ on_key_pressed(DsWindow *self, guint key, guint code, GdkModifierType modifiers)
   return GDK_EVENT_PROPAGATE;
 }
 
-/* A vertical list swallows Left and Right though it has no use for them, so they are taken first.
- */
+/* A vertical list swallows Left and Right without using them, so they are taken first. */
 static gboolean
 on_key_captured(DsWindow *self, guint key, guint code, GdkModifierType modifiers)
 {
@@ -310,7 +302,6 @@ ds_window_init_actions(DsWindow *self)
       {"connect", .activate = ask_connect},
       {"demo", .activate = demo},
       {"detach", .activate = detach},
-      {"export-counters", export_counters, .parameter_type = "s"},
       {"first-event", .activate = first_event},
       {"last-event", .activate = last_event},
       {"launch", .activate = launch},

@@ -176,11 +176,8 @@ ds_window_sync_compare(DsWindow *self)
       {"inspect-b", can_inspect(self, DS_SIDE_B)},
   };
 
-  for (guint i = 0; i < G_N_ELEMENTS(actions); i++) {
-    GAction *action = g_action_map_lookup_action(G_ACTION_MAP(self), actions[i].name);
-    if (action)
-      g_simple_action_set_enabled(G_SIMPLE_ACTION(action), actions[i].enabled);
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS(actions); i++)
+    ds_window_enable_action(self, actions[i].name, actions[i].enabled);
 }
 
 void

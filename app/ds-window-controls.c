@@ -117,13 +117,6 @@ static const GActionEntry actions[] = {
 };
 
 static void
-set_enabled(DsWindow *self, const char *name, gboolean enabled)
-{
-  g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name)),
-                              enabled);
-}
-
-static void
 sync_actions(DsWindow *self)
 {
   DsControls *controls = get_controls(self);
@@ -140,7 +133,8 @@ sync_actions(DsWindow *self)
     if (row->launch_only)
       continue;
     any |= on;
-    set_enabled(self, name, live && (on || row->argument != DS_ARGUMENT_PROGRAM || program));
+    ds_window_enable_action(self, name,
+                            live && (on || row->argument != DS_ARGUMENT_PROGRAM || program));
     ds_window_set_action_state(self, name, g_variant_new_boolean(on));
   }
   for (gsize i = 0; i < G_N_ELEMENTS(actions); i++) {
@@ -149,7 +143,7 @@ sync_actions(DsWindow *self)
                        : g_str_equal(name, "follow-selection")
                            ? follows || ds_selection_get_event(self->selection) != 0
                            : TRUE;
-    set_enabled(self, name, live && applies);
+    ds_window_enable_action(self, name, live && applies);
   }
   ds_window_set_action_state(self, "pause", g_variant_new_boolean(time->paused));
   ds_window_set_action_state(self, "suspend", g_variant_new_boolean(time->suspend));

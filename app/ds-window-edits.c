@@ -200,9 +200,7 @@ sync_actions(DsWindow *self)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(actions); i++)
-    g_simple_action_set_enabled(
-        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), actions[i].name)),
-        actions[i].enabled);
+    ds_window_enable_action(self, actions[i].name, actions[i].enabled);
   ds_window_set_action_state(self, "edit-shader", g_variant_new_boolean(drafting));
 }
 

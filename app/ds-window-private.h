@@ -38,7 +38,6 @@ struct _DsWindow {
   DsMachine *last_machine; /* NULL for this one */
   DsWorker *device_search;
   gboolean loading;
-  int export_format; /* the DsExportFormat for which a file is being chosen */
 
   DsMode mode;
   GVariant *preset; /* the dock as the mode's preset left it; NULL if the user's was loaded */
@@ -70,6 +69,8 @@ struct _DsWindow {
 /* ds-window.c */
 void ds_window_set_document(DsWindow *self, DsDocument *document, gboolean keep_old);
 void ds_window_sync(DsWindow *self);
+/* NULL unless a program is being recorded. */
+DsTarget *ds_window_get_target(DsWindow *self);
 /* Once the document has a new target. */
 void ds_window_follow_target(DsWindow *self);
 
@@ -79,6 +80,7 @@ void ds_window_ask_connect(DsWindow *self);
 /* ds-window-actions.c */
 void ds_window_init_actions(DsWindow *self);
 void ds_window_sync_actions(DsWindow *self);
+void ds_window_enable_action(DsWindow *self, const char *name, gboolean enabled);
 void ds_window_set_action_state(DsWindow *self, const char *name, GVariant *state);
 
 /* ds-window-captures.c */
@@ -98,11 +100,9 @@ gboolean ds_window_step_comparison(DsWindow *self, const char *action);
 
 /* ds-window-controls.c */
 void ds_window_init_controls(DsWindow *self);
+
 /* ds-window-edits.c */
 void ds_window_init_edits(DsWindow *self);
-
-/* ds-window-export.c */
-void ds_window_ask_export(DsWindow *self, const char *format);
 
 /* ds-window-files.c */
 void ds_window_ask_open(DsWindow *self);
@@ -121,13 +121,15 @@ void ds_window_save_layout(DsWindow *self);
 void ds_window_init_profile(DsWindow *self);
 void ds_window_sync_profile(DsWindow *self);
 
-/* ds-window-review.c and ds-window-share.c */
+/* ds-window-review.c */
 void ds_window_init_review(DsWindow *self);
-void ds_window_init_sharing(DsWindow *self);
 void ds_window_sync_review(DsWindow *self);
 /* Goes on to a note's place, if that is why a capture was loaded. */
 void ds_window_finish_travel(DsWindow *self);
 /* For when the session has gained something other than by recording. */
 void ds_window_reread(DsWindow *self);
+
+/* ds-window-share.c */
+void ds_window_init_sharing(DsWindow *self);
 
 G_END_DECLS

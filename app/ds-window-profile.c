@@ -10,8 +10,8 @@ profile_frame(GSimpleAction *action, GVariant *parameter, gpointer data)
 
   request.count = 1;
   self->show_next_capture = TRUE;
-  ds_profiling_profile_frame(ds_profiling_get(self->selection),
-                             ds_document_get_target(self->document), &request);
+  ds_profiling_profile_frame(ds_profiling_get(self->selection), ds_window_get_target(self),
+                             &request);
   ds_window_set_mode(self, DS_MODE_PROFILE);
   ds_selection_reveal(self->selection, "costs");
 }
@@ -19,7 +19,7 @@ profile_frame(GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 on_capture_cancelled(DsWindow *self)
 {
-  ds_profiling_cancel(ds_profiling_get(self->selection), ds_document_get_target(self->document));
+  ds_profiling_cancel(ds_profiling_get(self->selection), ds_window_get_target(self));
 }
 
 static void
@@ -27,7 +27,7 @@ diagnose(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   DsWindow *self = data;
 
-  ds_profiling_diagnose(ds_profiling_get(self->selection), ds_document_get_target(self->document));
+  ds_profiling_diagnose(ds_profiling_get(self->selection), ds_window_get_target(self));
   ds_window_set_mode(self, DS_MODE_PROFILE);
   ds_selection_reveal(self->selection, "diagnosis");
 }
@@ -48,16 +48,14 @@ void
 ds_window_sync_profile(DsWindow *self)
 {
   DsProfiling *profiling = ds_profiling_get(self->selection);
-  DsTarget *target = self->document != NULL ? ds_document_get_target(self->document) : NULL;
+  DsTarget *target = ds_window_get_target(self);
   gboolean is_diagnosing = ds_profiling_get_diagnoser(profiling) != NULL;
   gboolean is_free = self->has_layout && target != NULL &&
                      ds_target_get_state(target) == DS_TARGET_RUNNING && !is_diagnosing;
-  const gboolean enabled[G_N_ELEMENTS(actions)] = {is_free, is_free, is_diagnosing};
 
-  for (gsize i = 0; i < G_N_ELEMENTS(actions); i++)
-    g_simple_action_set_enabled(
-        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), actions[i].name)),
-        enabled[i]);
+  ds_window_enable_action(self, "profile-frame", is_free);
+  ds_window_enable_action(self, "diagnose", is_free);
+  ds_window_enable_action(self, "finish-diagnosis", is_diagnosing);
 }
 
 void

@@ -13,9 +13,9 @@
 #define LOOK_PANELS "window.panels"
 
 typedef struct {
-  DsAnchor *travelling;  /* on its way to a capture that is being loaded */
-  DsAnchor *awaited;     /* of a reference, until a session has been opened */
-  gboolean awaits_other; /* than the one that was open when it was asked for */
+  DsAnchor *travelling;     /* on its way to a capture that is being loaded */
+  DsAnchor *awaited;        /* of a reference, until its session has been opened */
+  DsSource *awaited_source; /* that session, which may fail to open */
   char *watched;
   GFileMonitor *monitor;
   gboolean expects_news; /* the file has changed by other means than recording */
@@ -143,12 +143,13 @@ open_reference(DsWindow *self, const char *text, const char *session)
     return;
   }
 
-  g_autoptr(DsSource) source =
+  State *state = get_state(self);
+  g_clear_pointer(&state->awaited, ds_anchor_free);
+  g_clear_pointer(&state->awaited_source, ds_source_unref);
+  state->awaited = g_steal_pointer(&anchor);
+  state->awaited_source =
       ds_source_new(DS_SOURCE_FILE, (const char *[]){session ? session : path, NULL});
-  g_clear_pointer(&get_state(self)->awaited, ds_anchor_free);
-  get_state(self)->awaited = g_steal_pointer(&anchor);
-  get_state(self)->awaits_other = self->document != NULL;
-  ds_window_load(self, source);
+  ds_window_load(self, state->awaited_source);
 }
 
 gboolean
@@ -159,7 +160,8 @@ ds_window_open_reference(DsWindow *self, const char *const *argv)
   if (path) {
     g_action_group_activate_action(G_ACTION_GROUP(self), "open-file",
                                    g_variant_new_bytestring(path));
-  } else if (ds_is_reference(argv[0])) {
+  } else if (g_strcmp0(g_uri_peek_scheme(argv[0]), DS_REFERENCE_SCHEME) == 0) {
+    /* Any web page can hand the desktop such a link, so a malformed one is no program either. */
     open_reference(self, argv[0], NULL);
   } else if (argv[1] && ds_is_reference(argv[1]) && g_str_has_suffix(argv[0], ".drawscope")) {
     open_reference(self, argv[1], argv[0]);
@@ -188,7 +190,7 @@ on_notes_changed(DsWindow *self)
   g_autoptr(GError) error = NULL;
 
   if (!notes) {
-    state->expects_news = state->awaits_other = FALSE;
+    state->expects_news = FALSE;
     g_clear_pointer(&state->travelling, ds_anchor_free);
   } else {
     if (state->expects_news &&
@@ -200,10 +202,10 @@ on_notes_changed(DsWindow *self)
   }
   ds_window_sync_review(self);
 
-  g_autoptr(DsAnchor) awaited =
-      notes && !state->awaits_other ? g_steal_pointer(&state->awaited) : NULL;
-  if (!awaited || ds_document_get_source(self->document)->kind != DS_SOURCE_FILE)
+  if (!notes || !state->awaited || ds_document_get_source(self->document) != state->awaited_source)
     return;
+
+  g_autoptr(DsAnchor) awaited = g_steal_pointer(&state->awaited);
   /* Whether or not the last capture has been loaded first, and has brought up the Frame mode. */
   ds_window_set_mode(self, DS_MODE_REVIEW);
   if (!visit(self, awaited, &error))
@@ -336,10 +338,9 @@ ds_window_sync_review(DsWindow *self)
   const DsNotes *notes = ds_review_get_notes(get_review(self));
 
   for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
-    g_simple_action_set_enabled(
-        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), names[i])),
-        self->has_layout && notes &&
-            (notes->captures->len > 0 || !g_str_equal(names[i], "extract")));
+    ds_window_enable_action(self, names[i],
+                            self->has_layout && notes &&
+                                (notes->captures->len > 0 || !g_str_equal(names[i], "extract")));
   watch_file(self, self->document ? ds_document_get_path(self->document) : NULL);
 }
 
@@ -350,6 +351,7 @@ state_free(gpointer data)
 
   g_clear_pointer(&state->travelling, ds_anchor_free);
   g_clear_pointer(&state->awaited, ds_anchor_free);
+  g_clear_pointer(&state->awaited_source, ds_source_unref);
   g_clear_object(&state->monitor);
   g_free(state->watched);
   g_free(state);
@@ -378,7 +380,6 @@ ds_window_init_review(DsWindow *self)
 
   g_object_set_data_full(G_OBJECT(self), "review", g_new0(State, 1), state_free);
   g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
-  ds_window_init_sharing(self);
   g_settings_bind(ds_settings(), "note-author", review, "author", G_SETTINGS_BIND_DEFAULT);
   g_object_connect(review, "swapped-object-signal::changed", on_notes_changed, self,
                    "swapped-object-signal::look", add_look, self, "swapped-object-signal::travel",

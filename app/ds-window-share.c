@@ -1,4 +1,4 @@
-/* Merging a colleague's copy, extracting captures, and writing a report. */
+/* Merging a colleague's copy, extracting captures, and exporting a report or the counters. */
 #include "config.h"
 
 #include <glib/gi18n.h>
@@ -7,6 +7,7 @@
 #include "db/review/ds-database-review.h"
 #include "model/compare/ds-comparer.h"
 #include "model/ds-output-file.h"
+#include "model/ds-run-export.h"
 #include "model/review/ds-html-report.h"
 #include "model/review/ds-review.h"
 #include "views/ds-file-dialog.h"
@@ -21,6 +22,7 @@ struct _Job {
   GArray *captures;
   DsWithhold withhold;
   DsComparison *comparison;
+  DsExportFormat format;
   AdwToast *toast;
   gboolean replaced; /* a merge gave a fuller copy of a run or a capture */
 };
@@ -326,10 +328,39 @@ report(GSimpleAction *action, GVariant *parameter, gpointer data)
       on_file_chosen);
 }
 
+static char *
+run_export(Job *job, GError **error)
+{
+  if (!ds_database_check_output(job->database, job->path, error) ||
+      !ds_run_export_to_file(DS_SESSION(job->database), 0, job->format, job->path, error))
+    return NULL;
+  return g_strdup(_("Counters exported"));
+}
+
+static void
+export_counters(GSimpleAction *action, GVariant *format, gpointer data)
+{
+  const DsFileQuestion questions[] = {
+      [DS_EXPORT_CSV] = {DS_FILE_SAVE, _("Export Counters"), "counters.csv", _("CSV Files"), "csv"},
+      [DS_EXPORT_JSON] = {DS_FILE_SAVE, _("Export Counters"), "counters.json", _("JSON Files"),
+                          "json"},
+      [DS_EXPORT_TRACE] = {DS_FILE_SAVE, _("Export Counters"), "trace.json", _("JSON Files"),
+                           "json"},
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS(questions); i++) {
+    if (g_str_equal(g_variant_get_string(format, NULL), ds_export_format_names[i])) {
+      job_new(data, run_export, _("Exporting…"), _("Cannot Export the Counters"))->format = i;
+      ds_file_dialog_ask(data, &questions[i], on_file_chosen);
+    }
+  }
+}
+
 void
 ds_window_init_sharing(DsWindow *self)
 {
   static const GActionEntry actions[] = {
+      {"export-counters", export_counters, .parameter_type = "s"},
       {"extract", .activate = extract},
       {"merge", .activate = merge},
       {"report", .activate = report},

@@ -10,6 +10,12 @@
 
 G_DEFINE_FINAL_TYPE(DsWindow, ds_window, ADW_TYPE_APPLICATION_WINDOW)
 
+DsTarget *
+ds_window_get_target(DsWindow *self)
+{
+  return self->document != NULL ? ds_document_get_target(self->document) : NULL;
+}
+
 static void
 sync_titles(DsWindow *self, gboolean has_content)
 {
@@ -46,7 +52,7 @@ sync_waiting_page(DsWindow *self, DsTarget *target)
 void
 ds_window_sync(DsWindow *self)
 {
-  DsTarget *target = self->document != NULL ? ds_document_get_target(self->document) : NULL;
+  DsTarget *target = ds_window_get_target(self);
   gboolean has_content = self->document != NULL && self->has_layout;
   gboolean is_waiting = self->document != NULL || self->loading;
 
@@ -330,6 +336,7 @@ ds_window_init(DsWindow *self)
   ds_window_init_profile(self);
   ds_window_init_controls(self);
   ds_window_init_review(self);
+  ds_window_init_sharing(self);
   ds_window_init_layout(self);
   ds_window_sync(self);
 }

@@ -47,29 +47,13 @@
       <default>[]</default>
       <summary>The addresses of the hosts last connected to</summary>
     </key>
-    <key name="remote-launches" type="a{sv}">
+    <key name="launches" type="a{sv}">
       <default>{}</default>
       <summary>The program, arguments, folder and environment last launched, by target</summary>
     </key>
-    <key name="launch-program" type="s">
-      <default>''</default>
-      <summary>The program to launch</summary>
-    </key>
-    <key name="launch-arguments" type="s">
-      <default>''</default>
-      <summary>Its arguments, quoted as in a shell</summary>
-    </key>
-    <key name="launch-folder" type="s">
-      <default>''</default>
-      <summary>Its working folder</summary>
-    </key>
-    <key name="launch-environment" type="s">
-      <default>''</default>
-      <summary>Variables to add to its environment, quoted as in a shell</summary>
-    </key>
     <key name="launch-capture-first-frame" type="b">
       <default>false</default>
-      <summary>Whether to capture its first frame</summary>
+      <summary>Whether to capture a launched program’s first frame</summary>
     </key>
     <key name="launch-delimiter" type="s">
       <default>'present'</default>

@@ -163,7 +163,7 @@ show_programs(gpointer owner, gpointer request, gpointer result, const GError *e
 }
 
 static gboolean
-has_form(const DsPlace *place)
+has_form(const DsTargetPlace *place)
 {
   return place->transport == DS_TRANSPORT_TCP || place->transport == DS_TRANSPORT_SSH;
 }
@@ -172,7 +172,7 @@ has_form(const DsPlace *place)
 static char *
 dup_address(DsConnectDialog *self)
 {
-  const DsPlace *place = ds_place_list_get_selected(self->places);
+  const DsTargetPlace *place = ds_place_list_get_selected(self->places);
   g_autofree char *host = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(self->host))));
   const char *scheme = place->transport == DS_TRANSPORT_SSH ? "ssh://" : "tcp://";
 
@@ -240,7 +240,7 @@ poll_programs(gpointer data)
 static void
 on_host_changed(DsConnectDialog *self)
 {
-  const DsPlace *place = ds_place_list_get_selected(self->places);
+  const DsTargetPlace *place = ds_place_list_get_selected(self->places);
   g_autofree char *address = dup_address(self);
 
   ds_worker_cancel(self->lister);
@@ -260,7 +260,7 @@ on_host_changed(DsConnectDialog *self)
 static void
 on_place_selected(DsConnectDialog *self)
 {
-  const DsPlace *place = ds_place_list_get_selected(self->places);
+  const DsTargetPlace *place = ds_place_list_get_selected(self->places);
   gboolean is_ssh = place->transport == DS_TRANSPORT_SSH;
 
   self->wants_focus = FALSE;
@@ -295,7 +295,7 @@ on_refresh(DsConnectDialog *self)
 static void
 on_place_activated(DsConnectDialog *self)
 {
-  const DsPlace *place = ds_place_list_get_selected(self->places);
+  const DsTargetPlace *place = ds_place_list_get_selected(self->places);
 
   if (ds_worker_is_busy(self->lister) || self->machine != NULL)
     self->wants_focus = !ds_program_list_focus(self->programs);

@@ -2,6 +2,7 @@
 
 #include "app/connect/ds-dialog-prompter.h"
 #include "app/ds-application.h"
+#include "app/ds-launch-history.h"
 
 #define MAX_REMEMBERED 12
 
@@ -54,20 +55,6 @@ store_remembered(const char *address, gboolean keep)
   g_settings_set_strv(ds_settings(), "remembered-targets", addresses);
 }
 
-/* With NULL `texts`, the entry is removed. */
-static void
-store_launch(const char *address, GVariant *texts)
-{
-  g_autoptr(GVariant) old = g_settings_get_value(ds_settings(), "remote-launches");
-  g_autoptr(GVariantDict) launches = g_variant_dict_new(old);
-
-  if (texts != NULL)
-    g_variant_dict_insert_value(launches, address, texts);
-  else
-    g_variant_dict_remove(launches, address);
-  g_settings_set_value(ds_settings(), "remote-launches", g_variant_dict_end(launches));
-}
-
 void
 ds_machines_remember(const char *address)
 {
@@ -78,23 +65,5 @@ void
 ds_machines_forget(const char *address)
 {
   store_remembered(address, FALSE);
-  store_launch(address, NULL);
-}
-
-GStrv
-ds_machines_dup_launch(const char *address)
-{
-  g_autoptr(GVariant) launches = g_settings_get_value(ds_settings(), "remote-launches");
-  g_auto(GStrv) texts = NULL;
-
-  if (g_variant_lookup(launches, address, "^as", &texts) &&
-      g_strv_length(texts) == DS_N_LAUNCH_TEXTS)
-    return g_steal_pointer(&texts);
-  return g_strdupv((char *[DS_N_LAUNCH_TEXTS + 1]){"", "", "", ""});
-}
-
-void
-ds_machines_remember_launch(const char *address, const char *const texts[DS_N_LAUNCH_TEXTS])
-{
-  store_launch(address, g_variant_new_strv(texts, DS_N_LAUNCH_TEXTS));
+  ds_launch_history_forget(address);
 }

@@ -1,5 +1,4 @@
-/* Machines as the window knows them: how it connects, what it calls them, and which it remembers.
- */
+/* How the window connects to machines, what it calls them, and which it remembers. */
 #pragma once
 
 #include "remote/host/machine/ds-machine.h"
@@ -21,10 +20,5 @@ const char *ds_machines_get_remote_name(DsMachine *machine);
 GStrv ds_machines_dup_remembered(void);
 void ds_machines_remember(const char *address);
 void ds_machines_forget(const char *address);
-
-/* The texts of the launch dialog for another machine: program, arguments, folder, environment. */
-#define DS_N_LAUNCH_TEXTS 4
-GStrv ds_machines_dup_launch(const char *address);
-void ds_machines_remember_launch(const char *address, const char *const texts[DS_N_LAUNCH_TEXTS]);
 
 G_END_DECLS

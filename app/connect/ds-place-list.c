@@ -17,7 +17,7 @@ typedef enum {
 } Section;
 
 typedef struct {
-  DsPlace place;
+  DsTargetPlace place;
   Section section;
 } Row;
 
@@ -113,7 +113,7 @@ forget(GtkWidget *widget, const char *name, GVariant *address)
 }
 
 static GtkWidget *
-create_forget_button(const DsPlace *place)
+create_forget_button(const DsTargetPlace *place)
 {
   g_autofree char *label = g_strdup_printf(_("Forget %s"), place->title);
   GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic",
@@ -128,7 +128,7 @@ create_forget_button(const DsPlace *place)
 }
 
 static GtkListBoxRow *
-add_row(DsPlaceList *self, Section section, const DsPlace *place, const char *subtitle)
+add_row(DsPlaceList *self, Section section, const DsTargetPlace *place, const char *subtitle)
 {
   Row row = {{place->transport, g_strdup(place->address), g_strdup(place->title),
               g_strdup(place->problem)},
@@ -160,8 +160,8 @@ add_row(DsPlaceList *self, Section section, const DsPlace *place, const char *su
 static GtkListBoxRow *
 add_remembered(DsPlaceList *self, const DsAddress *address)
 {
-  DsPlace place = {address->transport, address->text,
-                   .title = (char *)ds_machines_shorten(address->text)};
+  DsTargetPlace place = {address->transport, address->text,
+                         .title = (char *)ds_machines_shorten(address->text)};
 
   return add_row(self, SECTION_REMEMBERED, &place,
                  address->transport == DS_TRANSPORT_SSH ? "SSH" : "TCP");
@@ -172,8 +172,8 @@ add_device(DsPlaceList *self, const DsAdbDevice *device)
 {
   g_autofree char *address = g_strconcat("adb://", device->serial, NULL);
   g_autofree char *problem = ds_adb_device_dup_problem(device);
-  DsPlace place = {DS_TRANSPORT_ADB, address, device->model ? device->model : device->serial,
-                   problem};
+  DsTargetPlace place = {DS_TRANSPORT_ADB, address, device->model ? device->model : device->serial,
+                         problem};
   const char *subtitle = device->model != NULL ? device->serial : NULL;
 
   add_row(self, SECTION_DEVICES, &place, problem != NULL ? device->state : subtitle);
@@ -191,8 +191,9 @@ add_devices(DsPlaceList *self, GPtrArray *devices, const GError *error)
   if (devices != NULL)
     ds_adb_choose_device(devices, NULL, &none);
   add_row(self, SECTION_DEVICES,
-          &(DsPlace){DS_TRANSPORT_ADB, NULL, devices != NULL ? _("No Devices") : _("No ADB Server"),
-                     (none != NULL ? none : error)->message},
+          &(DsTargetPlace){DS_TRANSPORT_ADB, NULL,
+                           devices != NULL ? _("No Devices") : _("No ADB Server"),
+                           (none != NULL ? none : error)->message},
           NULL);
 }
 
@@ -217,7 +218,7 @@ show_devices(gpointer owner, gpointer request, gpointer devices, const GError *e
 {
   DsPlaceList *self = owner;
   g_autoptr(GtkListBoxRow) before = g_object_ref(gtk_list_box_get_selected_row(self->list));
-  const DsPlace *old = &row_of(before)->place;
+  const DsTargetPlace *old = &row_of(before)->place;
   gboolean had_focus = gtk_widget_is_focus(GTK_WIDGET(before));
   g_autofree char *awaited = g_steal_pointer(&self->awaited);
   GtkListBoxRow *row;
@@ -232,7 +233,7 @@ show_devices(gpointer owner, gpointer request, gpointer devices, const GError *e
   if (row == NULL && old->transport == DS_TRANSPORT_ADB)
     row = find_row(self, SECTION_DEVICES, NULL);
   if (row != NULL) {
-    const DsPlace *now = &row_of(row)->place;
+    const DsTargetPlace *now = &row_of(row)->place;
 
     self->quiet =
         g_strcmp0(now->address, old->address) == 0 && g_strcmp0(now->problem, old->problem) == 0;
@@ -248,7 +249,7 @@ show_devices(gpointer owner, gpointer request, gpointer devices, const GError *e
     self->retry_source = g_timeout_add_seconds(RETRY_SECONDS, watch_afresh, self);
 }
 
-const DsPlace *
+const DsTargetPlace *
 ds_place_list_get_selected(DsPlaceList *self)
 {
   return &row_of(gtk_list_box_get_selected_row(self->list))->place;
@@ -262,8 +263,8 @@ ds_place_list_select(DsPlaceList *self, const char *address)
   row = row != NULL ? row : find_row(self, SECTION_KINDS, "local");
   gtk_list_box_select_row(self->list, row);
   gtk_widget_grab_focus(GTK_WIDGET(row));
-  if (g_str_has_prefix(address, "adb://"))
-    self->awaited = g_strdup(address);
+  g_free(self->awaited);
+  self->awaited = g_str_has_prefix(address, "adb://") ? g_strdup(address) : NULL;
 }
 
 void
@@ -327,10 +328,11 @@ ds_place_list_init(DsPlaceList *self)
   gtk_list_box_set_header_func(self->list, update_header, NULL, NULL);
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->list));
 
-  add_row(self, SECTION_KINDS, &(DsPlace){DS_TRANSPORT_LOCAL, "local", .title = _("This Machine")},
+  add_row(self, SECTION_KINDS,
+          &(DsTargetPlace){DS_TRANSPORT_LOCAL, "local", .title = _("This Machine")}, NULL);
+  add_row(self, SECTION_KINDS, &(DsTargetPlace){DS_TRANSPORT_TCP, .title = _("Host with a Token")},
           NULL);
-  add_row(self, SECTION_KINDS, &(DsPlace){DS_TRANSPORT_TCP, .title = _("Host with a Token")}, NULL);
-  add_row(self, SECTION_KINDS, &(DsPlace){DS_TRANSPORT_SSH, .title = "SSH"}, NULL);
+  add_row(self, SECTION_KINDS, &(DsTargetPlace){DS_TRANSPORT_SSH, .title = "SSH"}, NULL);
   for (char **text = remembered; *text != NULL; text++) {
     g_autoptr(DsAddress) address = ds_address_parse(*text, NULL);
 

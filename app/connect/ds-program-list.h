@@ -1,6 +1,4 @@
-/* What the connection dialog offers on one machine: running programs, and Android's debuggable
- * apps.
- */
+/* What the connection dialog offers on one machine: running programs, and debuggable apps. */
 #pragma once
 
 #include <adwaita.h>

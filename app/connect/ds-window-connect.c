@@ -1,5 +1,4 @@
-/* Attaching from the window: the dialog, going on with a session, and the look around at start-up.
- */
+/* Attaching from the window: the dialog, going on with a session, and the search at start-up. */
 #include "config.h"
 
 #include <glib/gi18n.h>

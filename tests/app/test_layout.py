@@ -70,18 +70,6 @@ class LayoutTest(ui.TestCase):
         workbench.activate("mode", "dashboard")
         workbench.wait_state("panel-counters", True)
 
-    def test_preferences_change_their_settings(self):
-        ui.write_settings(self.folder, f"recent-sessions=[b'{self.session}']")
-        workbench = self.start()
-        workbench.find("demo.drawscope", "label")
-        workbench.activate("app.preferences")
-        dialog = workbench.window("Preferences")
-        self.desktop.press("alt+l")
-        settings = self.folder / "config/glib-2.0/settings/keyfile"
-        workbench.wait(lambda: "search-devices=false" in settings.read_text(), "the setting")
-        workbench.find("Clear", "button", dialog).activate()
-        workbench.wait(lambda: not workbench.root.lookup("demo.drawscope"), "the list to empty")
-
     def test_the_window_fits_a_small_screen(self):
         workbench = self.open(self.session)
         workbench.settle()

@@ -12,14 +12,6 @@ from support import desktop, ui
 SMALL_DEMO = [support.DEMO, "--offscreen", "--size", "160x90"]
 
 
-def is_running(pid):
-    try:
-        os.kill(pid, 0)
-    except ProcessLookupError:
-        return False
-    return True
-
-
 class RecordingTest(ui.TestCase):
     def recordings(self):
         return list(self.folder.glob("data/drawscope/recordings/*/*.drawscope"))
@@ -66,7 +58,8 @@ class RecordingTest(ui.TestCase):
             environment.text = str(text)
         workbench.find("Launch", "button", dialog).activate()
         workbench.find(re.compile("“oops” is not of the form"), "label", dialog)
-        environment.text = "GREETING='good day'"
+        environment.text = ("DRAWSCOPE_TOKEN=hush1 GREETING='good day' db_password=hush2 N=1 "
+                            "API_KEY=hush3 PROXY=http://me:hush4@host XAUTHORITY_TOO=x")
         workbench.dismiss(dialog, "Launch")
 
         workbench.wait_state("mode", "dashboard")
@@ -86,9 +79,12 @@ class RecordingTest(ui.TestCase):
         workbench.activate("launch")
         dialog = workbench.window("Launch a Program")
         self.assertEqual(workbench.find("Program", "text box", dialog).text, str(program))
+        self.assertEqual(workbench.find(re.compile("^Environment"), "text box", dialog).text,
+                         "'GREETING=good day' N=1 XAUTHORITY_TOO=x")
         workbench.dismiss(dialog)
         workbench.activate("app.quit")
         workbench.wait_exit()
+        self.assertNotIn("hush", (self.folder / "config/glib-2.0/settings/keyfile").read_text())
 
     def test_attach_capture_a_burst_and_detach(self):
         workbench = self.start()
@@ -194,7 +190,7 @@ class RecordingTest(ui.TestCase):
         workbench.wait(lambda: pid.exists() and pid.read_text(), "the program")
         workbench.find("Waiting for program.sh to draw", "label")
         workbench.activate("stop")
-        workbench.wait(lambda: not is_running(int(pid.read_text())), "the program to end")
+        workbench.wait(lambda: not support.is_alive(int(pid.read_text())), "the program to end")
         workbench.wait(lambda: not workbench.enabled("close-session"), "the start page")
 
 

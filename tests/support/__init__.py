@@ -1,10 +1,13 @@
 """What the end-to-end tests share: the built programs, and a way to drive the CLI."""
 
+import contextlib
 import json
 import os
 import pathlib
+import sqlite3
 import subprocess
 import tempfile
+import time
 import unittest
 
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
@@ -14,6 +17,7 @@ WORKBENCH = BUILD / "app/drawscope"
 AGENT = BUILD / "remote/agent/libdrawscope-agent.so"
 DEMO = BUILD / "data/demo/drawscope-demo"
 PROGRAMS = BUILD / "tests/programs"
+TIMEOUT = int(os.environ.get("DRAWSCOPE_UI_TIMEOUT", 120))
 
 # The workbench looks for devices as it starts. It must neither reach nor start the user's server.
 os.environ["ADB_SERVER_SOCKET"] = "localfilesystem:/dev/null/no-adb-server"
@@ -33,6 +37,30 @@ def cli(*arguments, status=0, env=None, timeout=300):
 def query(subcommand, *arguments, **options):
     """Runs a subcommand with --json and returns what it printed."""
     return json.loads(cli(subcommand, "--json", *arguments, **options).stdout)
+
+
+def wait_for(condition, what="a condition", timeout=TIMEOUT):
+    """Polls until `condition` returns something true, and returns that."""
+    deadline = time.monotonic() + timeout
+    pause = 0.02
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"Timed out waiting for {what}")
+        time.sleep(pause)
+        pause = min(pause * 1.5, 0.4)
+    return result
+
+
+def is_alive(pid):
+    try:
+        return pathlib.Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
+def sql(session, statement):
+    with contextlib.closing(sqlite3.connect(session)) as database, database:
+        return database.execute(statement).fetchall()
 
 
 class TestCase(unittest.TestCase):

@@ -8,7 +8,7 @@ import re
 
 from gi.repository import Gio, GLib
 
-from support.desktop import TIMEOUT
+from support import TIMEOUT
 
 ROOT = "/org/a11y/atspi/accessible/root"
 ACCESSIBLE = "org.a11y.atspi.Accessible"

@@ -12,8 +12,8 @@ import threading
 import unittest
 
 import support
-from support import network
-from support.desktop import stop, wait_for
+from support import network, wait_for
+from support.desktop import stop
 
 ADBD = support.BUILD / "adbd"
 LAYER = support.BUILD / "remote/agent/android/libdrawscope-layer.so"

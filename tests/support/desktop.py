@@ -5,12 +5,12 @@ import os
 import pathlib
 import subprocess
 import tempfile
-import time
 
 from gi.repository import Gio, GLib
 from PIL import ImageGrab
 
-TIMEOUT = int(os.environ.get("DRAWSCOPE_UI_TIMEOUT", 120))
+from support import TIMEOUT, wait_for
+
 REGISTRY = "org.a11y.atspi.Registry"
 
 # No service directories, so nothing of the user's desktop is ever started.
@@ -22,18 +22,6 @@ BUS_CONFIG = """<busconfig>
     <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>
   </policy>
 </busconfig>"""
-
-
-def wait_for(condition, what="a condition", timeout=TIMEOUT):
-    """Polls until `condition` returns something true, and returns that."""
-    deadline = time.monotonic() + timeout
-    pause = 0.02
-    while not (result := condition()):
-        if time.monotonic() > deadline:
-            raise AssertionError(f"Timed out waiting for {what}")
-        time.sleep(pause)
-        pause = min(pause * 1.5, 0.4)
-    return result
 
 
 def stop(process):

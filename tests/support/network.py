@@ -4,7 +4,8 @@ import os
 import pathlib
 import subprocess
 import sys
-import time
+
+from support import wait_for
 
 _MARK = "DRAWSCOPE_TEST_NETWORK"
 _TOOLS = "/usr/bin:/bin:/usr/sbin:/sbin"
@@ -60,8 +61,6 @@ def is_listening(port):
 
 def wait_for_port(port, server):
     """Waits, without connecting, until something listens. `server` is the Popen that should."""
-    deadline = time.monotonic() + 120
-    while not is_listening(port):
-        if server.poll() is not None or time.monotonic() > deadline:
-            raise AssertionError(f"{server.args} did not listen on port {port}")
-        time.sleep(0.01)
+    wait_for(lambda: is_listening(port) or server.poll() is not None, f"port {port}")
+    if not is_listening(port):
+        raise AssertionError(f"{server.args} did not listen on port {port}")

@@ -17,8 +17,9 @@ import time
 from gi.repository import GLib
 
 import support
+from support import TIMEOUT, wait_for
 from support.accessible import ACCESSIBLE, ROOT, Node
-from support.desktop import REGISTRY, TIMEOUT, Desktop, stop, wait_for
+from support.desktop import REGISTRY, Desktop, stop
 
 APPLICATION = "/org/drawscope/Drawscope"
 WINDOW = APPLICATION + "/window/1"

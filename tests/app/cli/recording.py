@@ -1,12 +1,13 @@
 """What the tests of recording share: quick programs, and processes that run in the background."""
 
 import os
-import pathlib
 import subprocess
-import time
 import unittest.mock
 
 import support
+from support import is_alive, wait_for
+
+__all__ = ["DEMO", "TestCase", "case", "is_alive", "wait_for"]
 
 DEMO = [support.DEMO, "--offscreen", "--deterministic", "--size", "96x54"]
 
@@ -14,22 +15,6 @@ DEMO = [support.DEMO, "--offscreen", "--deterministic", "--size", "96x54"]
 def case(name, argument=""):
     """A program of tests/programs/cases. `frames` presents 4 times; its exit ends a 5th frame."""
     return [support.PROGRAMS / "gl-cases", name, "--argument", argument]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not (result := condition()):
-        if time.monotonic() > deadline:
-            raise AssertionError("the condition never came true")
-        time.sleep(0.05)
-    return result
-
-
-def is_alive(pid):
-    try:
-        return pathlib.Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
 
 
 class TestCase(support.TestCase):

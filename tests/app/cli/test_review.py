@@ -1,7 +1,6 @@
 """Notes, merging, extracting and reports, from the command line."""
 
 import base64
-import contextlib
 import ctypes
 import html.parser
 import io
@@ -9,7 +8,6 @@ import os
 import pathlib
 import re
 import shutil
-import sqlite3
 import subprocess
 import tempfile
 import unittest
@@ -18,7 +16,7 @@ from PIL import Image
 
 import recording
 import support
-from support import cli, query, tiles
+from support import cli, query, sql, tiles
 
 AWKWARD = ("\"double\" 'single'); DROP TABLE note; -- <b>&amp;</b></p><script>alert(1)</script> "
            "%s%n \\ $(id) 日本語 עברית 🎨\nsecond line\t\x1b[31m")
@@ -41,11 +39,6 @@ def unpack(data):
         if size > 0 and (size := zstd.ZSTD_decompress(room, ctypes.c_size_t(len(room)), rest,
                                                       ctypes.c_size_t(size))) > 0:
             yield from unpack(ctypes.string_at(room, size))
-
-
-def sql(path, statement):
-    with contextlib.closing(sqlite3.connect(path)) as connection:
-        return connection.execute(statement).fetchall()
 
 
 def find_secrets(path, secrets=EVERYTHING):
