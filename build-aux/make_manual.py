@@ -3,7 +3,7 @@
     make_manual.py PROGRAM TEMPLATE OUTPUT
 
 In the template, a line @OPTIONS@ stands for the program's options, and @COMMANDS@ for a subsection
-on each of its commands.
+on each of its commands. A command that has verbs, as `note` has, lists those in its own --help.
 """
 
 import os
@@ -13,7 +13,7 @@ import subprocess
 import sys
 
 OPTION = re.compile(r"^  (-\S+(?: --\S+)?) +(\S.*)$", re.MULTILINE)
-COMMAND = re.compile(r"^  ([a-z]+)  +(\S.*)$", re.MULTILINE)
+COMMAND = re.compile(r"^  ([a-z]+)  +\S", re.MULTILINE)
 
 
 def read_help(*command: str) -> str:
@@ -31,14 +31,18 @@ def describe_options(text: str) -> list[str]:
             for names, meaning in OPTION.findall(text) if names not in ("-h, --help", "--json")]
 
 
+def describe_command(program: str, name: str) -> list[str]:
+    text = read_help(program, *name.split())
+    if verbs := re.findall(rf"^  \S+ ({name} [a-z]+) ", text, re.MULTILINE):
+        return [line for verb in verbs for line in describe_command(program, verb)]
+    usage = text.splitlines()[1].strip()
+    return [f'.SS "{name}"', f"\\fB{escape(usage)}\\fR", ".PP", escape(text.splitlines()[3]) + ".",
+            *describe_options(text)]
+
+
 def describe_commands(program: str) -> list[str]:
-    lines = []
-    for name, summary in COMMAND.findall(read_help(program)):
-        text = read_help(program, name)
-        usage = text.splitlines()[1].strip()
-        lines += [f".SS {name}", f"\\fB{escape(usage)}\\fR", ".PP", escape(summary) + ".",
-                  *describe_options(text)]
-    return lines
+    return [line for name in COMMAND.findall(read_help(program))
+            for line in describe_command(program, name)]
 
 
 def main(program: str, template: str, output: str) -> None:

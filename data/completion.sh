@@ -1,35 +1,70 @@
 # Bash completion for drawscope and drawscope-cli. Commands and options are read from --help.
 # shellcheck shell=bash
 
+_drawscope_help() {
+  LC_ALL=C.UTF-8 LANGUAGE=C "$@" --help 2>/dev/null
+}
+
 _drawscope_options() {
-  LC_ALL=C.UTF-8 LANGUAGE=C "$@" --help 2>/dev/null | sed -nE 's/^  (-., )?(--[a-z0-9-]+).*/\2/p'
+  _drawscope_help "$@" | sed -nE 's/^  (-., )?(--[a-z0-9-]+).*/\2/p'
 }
 
 _drawscope_offer() {
-  mapfile -t COMPREPLY < <(compgen "$@" -- "${COMP_WORDS[COMP_CWORD]}")
+  local word=${COMP_WORDS[COMP_CWORD]}
+
+  mapfile -t COMPREPLY < <(compgen "$@" -- "${word#=}")
+}
+
+# The arguments are the program, its command and an option.
+_drawscope_values() {
+  case "$2 $3" in
+  'events --sort') echo event call primitives pixels_changed program cost ;;
+  'log --level') echo info warning error ;;
+  'record --level') echo state pass draw ;;
+  *' --aspect') echo color depth stencil ;;
+  *' --attachment') echo color{0..7} depth stencil ;;
+  *' --by') echo event pass program texture target blend ;;
+  *' --counter' | *' --hud-counter') "$1" catalogue | sed -E '1d; s/ .*//' ;;
+  *' --delimiter') echo present finish flush clear marker exit ;;
+  *' --edit-scope') echo draw program ;;
+  *' --event') echo last ;;
+  *' --experiment') "$1" experiments | sed -E '1d; s/[ =[].*//' ;;
+  *' --format') echo csv json trace ;;
+  *' --only') echo events pixels counters ;;
+  *' --overlay') echo changed change-count non-finite ;;
+  *' --shader') echo vertex tess_control tess_evaluation geometry fragment compute ;;
+  *' --source') echo agent gl debug host stdout stderr logcat ;;
+  *' --srgb') echo stored decode encode ;;
+  *' --without') echo shaders textures geometry counters log ;;
+  esac
 }
 
 # What gets no offer is completed by the shell as a file.
 _drawscope_cli() {
-  local program=${1/#\~/$HOME} word=$2 previous=$3 index
+  local program=${1/#\~/$HOME} previous=$3 before=() word
 
-  for ((index = 1; index < COMP_CWORD - 1; index++)); do
-    [[ ${COMP_WORDS[index]} != -- ]] || return 0
+  for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+    [[ ${before[*]: -1} != -- ]] || return 0
+    [[ $word == --json || $word == = ]] || before+=("$word")
   done
-  if ((COMP_CWORD == 1)); then
-    _drawscope_offer -W "--help --version $(
-      LC_ALL=C.UTF-8 LANGUAGE=C "$program" --help 2>/dev/null | sed -nE 's/^  ([a-z]+)  .*/\1/p'
+  # The shell makes three words of --option=value.
+  [[ $previous != = ]] || previous=${before[*]: -1}
+
+  if [[ $previous == -- ]]; then
+    _drawscope_offer -c
+  elif [[ -z ${before[*]} || ${before[*]} == help ]]; then
+    _drawscope_offer -W "help --help --version $(
+      _drawscope_help "$program" | sed -nE 's/^  ([a-z]+)  .*/\1/p'
     )"
-    return
+  elif [[ ${before[*]} == note ]]; then
+    _drawscope_offer -W "$(_drawscope_help "$program" note | sed -nE 's/^  \S+ note (\S+) .*/\1/p')"
+  elif [[ $2 == -* && ${before[0]} == note ]]; then
+    _drawscope_offer -W "$(_drawscope_options "$program" note "${before[1]}")"
+  elif [[ $2 == -* ]]; then
+    _drawscope_offer -W "$(_drawscope_options "$program" "${before[0]}")"
+  else
+    _drawscope_offer -W "$(_drawscope_values "$program" "${before[0]}" "$previous")"
   fi
-  case $previous in
-  --) _drawscope_offer -c ;;
-  --level) _drawscope_offer -W 'state pass draw' ;;
-  --delimiter) _drawscope_offer -W 'present finish flush clear marker exit' ;;
-  --attachment) _drawscope_offer -W 'color0 color1 color2 color3 depth stencil' ;;
-  --event) _drawscope_offer -W last ;;
-  *) [[ $word != -* ]] || _drawscope_offer -W "$(_drawscope_options "$program" "${COMP_WORDS[1]}")" ;;
-  esac
 }
 
 _drawscope() {

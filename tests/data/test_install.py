@@ -7,10 +7,9 @@ import re
 import shutil
 import subprocess
 import tempfile
-import time
 import unittest
 
-from support import BUILD
+from support import BUILD, wait_for
 
 APP_ID = "org.drawscope.Drawscope"
 
@@ -48,15 +47,29 @@ class InstallTest(unittest.TestCase):
     def test_installs_the_desktop_data(self):
         for path in (f"applications/{APP_ID}.desktop", f"metainfo/{APP_ID}.metainfo.xml",
                      f"icons/hicolor/scalable/apps/{APP_ID}.svg",
-                     f"icons/hicolor/symbolic/apps/{APP_ID}-symbolic.svg"):
+                     f"icons/hicolor/symbolic/apps/{APP_ID}-symbolic.svg",
+                     "doc/drawscope/README.md", "doc/drawscope/docs/workbench.md"):
             self.assertTrue((self.share / path).is_file(), path)
 
-    def test_the_manual_pages_have_the_commands_and_options(self):
-        page = (self.share / "man/man1/drawscope-cli.1").read_text()
+    def list_options(self):
+        """Maps each command, or verb of one, to its long options."""
         commands = re.findall(r"^  (\w+)  ", run(self.cli, "--help"), re.MULTILINE)
-        self.assertIn("record", commands)
-        self.assertEqual(re.findall(r"^\.SS (\w+)", page, re.MULTILINE), commands)
-        self.assertIn(r"\-o, \-\-output=FILE", page)
+        commands.remove("note")
+        commands += re.findall(r"^  \S+ (note \w+)", run(self.cli, "note", "--help"), re.MULTILINE)
+        return {command: set(re.findall(r"^  (?:-., )?(--[\w-]+)",
+                                        run(self.cli, *command.split(), "--help"), re.MULTILINE))
+                for command in commands}
+
+    def test_the_manual_pages_and_completion_have_every_command_and_option(self):
+        page = (self.share / "man/man1/drawscope-cli.1").read_text().replace(r"\-", "-")
+        sections = dict(re.findall(r'^\.SS "([\w ]+)"$(.*?)(?=^\.S)', page, re.M | re.DOTALL))
+        commands = self.list_options()
+        self.assertIn("--constant", commands["note add"])
+        self.assertEqual(sections.keys(), commands.keys())
+        for command, options in commands.items():
+            described = re.findall(r"^\.TP\n.*?(--[\w-]+)", sections[command], re.MULTILINE)
+            self.assertEqual({*described, "--help", "--json"}, options, command)
+            self.assertEqual(set(self.complete(*command.split(), "--")), options, command)
         self.assertIn(r"\-\-demo", (self.share / "man/man1/drawscope.1").read_text())
 
     def complete(self, *words):
@@ -70,6 +83,24 @@ class InstallTest(unittest.TestCase):
         self.assertEqual(self.complete("record", "--forc"), ["--force", "--force-source"])
         self.assertEqual(self.complete("record", "--level", "p"), ["pass"])
         self.assertEqual(self.complete("record", "--", "./game", "--forc"), [])
+        self.assertEqual(self.complete("--json", "note", "res"), ["resolve"])
+        self.assertEqual(self.complete("record", "--level", "=", "p"), ["pass"])
+        self.assertEqual(self.complete("record", "--experiment", "fl"), ["flat-shader"])
+        self.assertEqual(self.complete("record", "--counter", "draw"), ["draw_calls"])
+        self.assertEqual(self.complete("image", "--level", ""), [])
+
+    def test_bash_offers_the_values_that_an_option_takes(self):
+        file, out = self.session, ["-o", self.folder / "unwritten"]
+        for *words, option in [
+                ("record", "--level"), ("record", "--delimiter"), ("record", "--edit-scope"),
+                ("log", file, "--level"), ("log", file, "--source"), ("events", file, "--sort"),
+                ("profile", file, "--by"), ("export", file, "--format"),
+                ("diff", file, file, "--only"), ("extract", file, "--without"),
+                ("image", file, "--aspect"), ("image", file, *out, "--srgb"),
+                ("image", file, *out, "--overlay")]:
+            refusal = subprocess.run([self.cli, *words, option, "?"], capture_output=True,
+                                     text=True, timeout=300).stderr
+            self.assertIn(f"one of {', '.join(self.complete(*words, option, ''))};", refusal)
 
     def test_cli_captures_the_demo(self):
         events = json.loads(run(self.cli, "events", "--json", self.session))
@@ -94,11 +125,10 @@ class InstallTest(unittest.TestCase):
             try:
                 search = ["xdotool", "search", "--all", "--onlyvisible", "--pid",
                           str(workbench.pid), "--name", "demo"]
-                deadline = time.monotonic() + 120
-                while subprocess.run(search, capture_output=True).returncode != 0:
-                    self.assertIsNone(workbench.poll())
-                    self.assertLess(time.monotonic(), deadline, "no window names the session")
-                    time.sleep(0.2)
+                wait_for(lambda: workbench.poll() is not None
+                         or subprocess.run(search, capture_output=True).returncode == 0,
+                         "a window that names the session")
+                self.assertIsNone(workbench.poll())
             finally:
                 workbench.kill()
 
