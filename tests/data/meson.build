@@ -1,4 +1,4 @@
-foreach name : ['demo', 'install']
+foreach name : ['demo', 'docs', 'install']
   test(name, test_python,
     args: [files('test_' + name + '.py'), '-v'],
     env: test_env,
