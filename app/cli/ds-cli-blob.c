@@ -36,7 +36,7 @@ ds_cli_blob(DsCli *cli, GError **error)
   g_autoptr(DsDatabase) database = ds_cli_open_path(cli->arguments[0], error);
   g_autoptr(GBytes) bytes =
       database ? ds_session_read_blob(DS_SESSION(database), &hash, error) : NULL;
-  if (!bytes || !ds_cli_save_bytes(cli, bytes, output, error))
+  if (!bytes || !ds_cli_save_bytes(DS_SESSION(database), bytes, output, error))
     return DS_EXIT_ERROR;
 
   if (cli->json) {

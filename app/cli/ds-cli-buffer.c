@@ -149,7 +149,7 @@ ds_cli_buffer(DsCli *cli, GError **error)
   GBytes *data = after && range->data_after ? range->data_after : range->data;
   if (!data)
     return ds_cli_fail(error, "%s", range->missing);
-  if (output && !ds_cli_save_bytes(cli, data, output, error))
+  if (output && !ds_cli_save_bytes(ds_capture_get_session(reading.capture), data, output, error))
     return DS_EXIT_ERROR;
   return output && !cli->json ? DS_EXIT_SUCCESS
                               : print_contents(cli, range, data, layout, rows, error);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "db/review/ds-database-review.h"
 #include "model/ds-image-export.h"
 #include "model/ds-overlay.h"
 
@@ -197,7 +198,9 @@ ds_cli_image(DsCli *cli, GError **error)
     return DS_EXIT_ERROR;
   if (!options.output && !options.statistics && !options.overlay)
     return ds_cli_fail(error, _("-o OUT.png is needed, or --statistics"));
-  if (options.output && !ds_cli_check_output(cli, options.output, error))
+  if (options.output &&
+      !ds_database_check_output(DS_DATABASE(ds_capture_get_session(reading.capture)),
+                                options.output, error))
     return DS_EXIT_ERROR;
 
   g_autoptr(DsImage) image =

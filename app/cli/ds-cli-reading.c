@@ -1,7 +1,7 @@
 #include "app/cli/ds-cli-reading.h"
 
+#include "db/review/ds-database-review.h"
 #include "model/ds-output-file.h"
-#include <sys/stat.h>
 
 /* A listing is built in memory before it is printed. */
 #define MAX_ROWS 500000U
@@ -214,23 +214,12 @@ ds_cli_require_exact(DsImage *image, GError **error)
 }
 
 gboolean
-ds_cli_check_output(DsCli *cli, const char *path, GError **error)
-{
-  struct stat session, output;
-
-  if (stat(cli->arguments[0], &session) != 0 || stat(path, &output) != 0 ||
-      session.st_dev != output.st_dev || session.st_ino != output.st_ino)
-    return TRUE;
-  ds_cli_fail(error, _("“%s” is the session itself, and would be overwritten"), path);
-  return FALSE;
-}
-
-gboolean
-ds_cli_save_bytes(DsCli *cli, GBytes *bytes, const char *path, GError **error)
+ds_cli_save_bytes(DsSession *session, GBytes *bytes, const char *path, GError **error)
 {
   g_autoptr(GFile) file = g_file_new_for_path(path);
 
-  return ds_cli_check_output(cli, path, error) && ds_output_file_save(file, bytes, error);
+  return ds_database_check_output(DS_DATABASE(session), path, error) &&
+         ds_output_file_save(file, bytes, error);
 }
 
 gboolean

@@ -35,9 +35,7 @@ DsImage *ds_cli_require_exact(DsImage *image, GError **error);
 /* The rows that it chooses, of `count`: all of them for NULL. `end` is one past the last. */
 gboolean ds_cli_parse_rows(const char *text, guint count, guint *first, guint *end, GError **error);
 
-/* Refuses an output file that is the session itself. */
-gboolean ds_cli_check_output(DsCli *cli, const char *path, GError **error);
-/* Writes bytes to the file that the user named, after that check. */
-gboolean ds_cli_save_bytes(DsCli *cli, GBytes *bytes, const char *path, GError **error);
+/* Writes bytes to the file that the user named, unless that is the session itself. */
+gboolean ds_cli_save_bytes(DsSession *session, GBytes *bytes, const char *path, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DsReading, ds_reading_clear)

@@ -97,7 +97,7 @@ ds_cli_report(DsCli *cli, GError **error)
       return DS_EXIT_ERROR;
 
   g_autoptr(GBytes) page = (job.sessions[1] ? report_comparison : report_capture)(&job, error);
-  if (!page || !ds_cli_save_bytes(cli, page, job.output, error))
+  if (!page || !ds_cli_save_bytes(DS_SESSION(job.sessions[0]), page, job.output, error))
     return DS_EXIT_ERROR;
   if (cli->json) {
     g_autoptr(JsonBuilder) json = json_builder_new();
