@@ -20,11 +20,18 @@ class ControlsTest(ui.TestCase):
         self.mood, self.report = self.folder / "mood", self.folder / "report"
         self.mood.touch()
         self.report.touch()
-        self.addCleanup(self.mood.unlink)
+        self.addCleanup(self.end_program)
         self.workbench = self.start(
             support.PROGRAMS / "gl-cases", "clock_loop", "--api", "es2.0", "--window", "x11",
             "--argument", self.mood, env={"TEST_REPORT": str(self.report)})
         self.workbench.wait_state("mode", "dashboard")
+
+    def end_program(self):
+        """Once detached it outlives the workbench, and writes to the folder until it ends."""
+        programs = support.query("ps", env={"DRAWSCOPE_RUNTIME_DIR": str(self.folder / "run")})
+        self.mood.unlink()
+        support.wait_for(lambda: not any(support.is_alive(program["pid"]) for program in programs),
+                         "the program to end")
 
     def frames(self):
         return [Frame(*map(int, found)) for found in
