@@ -53,8 +53,9 @@ if get_option('host')
   subdir('app')
   subdir('docs/man')
   subdir('po')
-  install_subdir('docs', install_dir: get_option('datadir') / 'doc/drawscope',
-    strip_directory: true, exclude_directories: ['man'])
+  doc_dir = get_option('datadir') / 'doc/drawscope'
+  install_data('LICENSE', 'README.md', install_dir: doc_dir)
+  install_subdir('docs', install_dir: doc_dir, exclude_directories: ['man'])
   meson.add_install_script('build-aux/install-agents.sh', agent_dir)
   if get_option('tests')
     subdir('tests')
