@@ -8,12 +8,12 @@ import random
 import sys
 
 INPUTS = 250
-CHANGE_SIZE = 16  # of a Change in fuzz-session.c
+HEAD_SIZE, CHANGE_SIZE = 8, 16  # of an Input in fuzz-session.c
 SEEDS = sorted((pathlib.Path(__file__).parent / "seeds/stream").iterdir())
 
 
 def make_session(choice):
-    return choice.randbytes(CHANGE_SIZE * choice.randint(1, 8))
+    return choice.randbytes(HEAD_SIZE + CHANGE_SIZE * choice.randint(1, 7))
 
 
 def make_stream(choice):

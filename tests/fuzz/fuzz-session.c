@@ -1,12 +1,20 @@
-/* The session reader. An input is a list of changes to the file of format 1: to a cell, which
- * reaches further than changing the file's bytes does, or to those bytes. */
-#include "tests/fuzz/fuzz.h"
+/* The session reader. An input chooses a sound session and the commands to run on it, and lists
+ * changes: to a cell, which reaches further than changing the file's bytes does, or to those bytes.
+ */
+#include "tests/fuzz/reading.h"
 
-#include <glib.h>
+#include <glob.h>
 #include <sqlite3.h>
 #include <string.h>
 
-#define MAX_CHANGES 8
+#define MAX_CHANGES 7
+
+static const char add_notes[] =
+    "INSERT INTO note (id, created, kind, author, text, parent, capture_uuid, event, anchor) "
+    "SELECT column1, column2, column3, 'Fuzz', 'Text', column4, (SELECT uuid FROM capture), 2, "
+    "'on=pixels&event=2&attachment=color0&at=1,2,3,4' FROM (VALUES ('a', 1, 'note', NULL), "
+    "('b', 2, 'reply', 'a'), ('c', 3, 'edit', 'b'), ('d', 4, 'resolve', 'a'), "
+    "('e', 5, 'bookmark', NULL))";
 
 typedef struct {
   uint8_t kind, column;
@@ -14,6 +22,17 @@ typedef struct {
   uint32_t offset;
   int64_t value;
 } Change;
+
+typedef struct {
+  uint32_t original, commands;
+  Change changes[MAX_CHANGES];
+} Input;
+
+/* A sound session in memory, where changes are made and then rolled back. */
+typedef struct {
+  sqlite3 *db;
+  GPtrArray *updates;
+} Original;
 
 typedef enum {
   SET_NULL,
@@ -37,7 +56,7 @@ patch(guint8 *bytes, gsize size, const Change *change)
 static void
 make_value(sqlite3_context *context, int count, sqlite3_value **old)
 {
-  const Change *change = sqlite3_user_data(context);
+  const Change *change = sqlite3_value_pointer(old[1], "change");
   gboolean is_text = sqlite3_value_type(*old) == SQLITE_TEXT;
   const void *blob = sqlite3_value_blob(*old);
   int size = sqlite3_value_bytes(*old);
@@ -61,77 +80,117 @@ make_value(sqlite3_context *context, int count, sqlite3_value **old)
     sqlite3_result_blob(context, bytes, size, SQLITE_TRANSIENT);
 }
 
-/* An UPDATE for each column of each table that has rows, with the choice of a row as parameter. */
+/* An UPDATE for each column of each table that has rows. Its parameters are a change and a row. */
 static GPtrArray *
 list_updates(sqlite3 *db)
 {
-  GPtrArray *updates = g_ptr_array_new_with_free_func(g_free);
-  sqlite3_stmt *row;
+  GPtrArray *updates = g_ptr_array_new();
+  sqlite3_stmt *row, *update;
 
   sqlite3_prepare_v2(
       db,
-      "SELECT printf('UPDATE OR REPLACE %w SET \"%w\" = changed(\"%w\") WHERE \"%w\" IS "
+      "SELECT printf('UPDATE OR REPLACE %w SET \"%w\" = changed(\"%w\", ?) WHERE \"%w\" IS "
       "(SELECT \"%w\" FROM %w LIMIT 1 OFFSET ? %% max((SELECT count(*) FROM %w), 1))', "
       "t.name, c.name, c.name, c.name, c.name, t.name, t.name) "
-      "FROM sqlite_master AS t, pragma_table_info(t.name) AS c WHERE t.type = 'table' ORDER BY 1",
+      "FROM sqlite_master AS t, pragma_table_info(t.name) AS c WHERE t.type = 'table' "
+      "AND t.name IN (SELECT name FROM dbstat WHERE ncell) ORDER BY 1",
       -1, &row, NULL);
-  while (sqlite3_step(row) == SQLITE_ROW)
-    g_ptr_array_add(updates, g_strdup((const char *)sqlite3_column_text(row, 0)));
+  while (sqlite3_step(row) == SQLITE_ROW) {
+    const char *text = (const char *)sqlite3_column_text(row, 0);
+    g_assert_cmpint(sqlite3_prepare_v2(db, text, -1, &update, NULL), ==, SQLITE_OK);
+    g_ptr_array_add(updates, update);
+  }
   sqlite3_finalize(row);
+  g_assert_cmpuint(updates->len, >, 0);
   return updates;
 }
 
 static void
-change_cells(const char *path, Change *changes, gsize count)
+add_original(GArray *originals, const char *path)
 {
-  static GPtrArray *updates;
-  sqlite3_stmt *update;
-  sqlite3 *db;
+  Original original;
+  sqlite3 *file;
 
-  sqlite3_open(path, &db);
-  sqlite3_exec(db, "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF", NULL, NULL, NULL);
-  if (!updates)
-    updates = list_updates(db);
-  for (Change *change = changes; change < changes + count; change++) {
-    if (change->kind % N_KINDS == PATCH_FILE)
-      continue;
-    sqlite3_create_function(db, "changed", 1, SQLITE_UTF8, change, make_value, NULL, NULL);
-    g_assert_cmpint(
-        sqlite3_prepare_v2(db, updates->pdata[change->column % updates->len], -1, &update, NULL),
-        ==, SQLITE_OK);
-    sqlite3_bind_int(update, 1, change->row);
-    sqlite3_step(update);
-    sqlite3_finalize(update);
-  }
-  sqlite3_close(db);
+  sqlite3_open_v2(path, &file, SQLITE_OPEN_READONLY, NULL);
+  sqlite3_open(":memory:", &original.db);
+  sqlite3_backup *copy = sqlite3_backup_init(original.db, "main", file, "main");
+  g_assert_cmpint(sqlite3_backup_step(copy, -1), ==, SQLITE_DONE);
+  sqlite3_backup_finish(copy);
+  sqlite3_close(file);
+
+  sqlite3_db_config(original.db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+  g_assert_cmpint(sqlite3_exec(original.db, add_notes, NULL, NULL, NULL), ==, SQLITE_OK);
+  sqlite3_create_function(original.db, "changed", 2, SQLITE_UTF8, NULL, make_value, NULL, NULL);
+  original.updates = list_updates(original.db);
+  g_array_append_val(originals, original);
 }
 
-static void
-copy_patched(const char *from, const char *to, const Change *changes, gsize count)
+/* The file of format 1, and a recording of each seed of fuzz-stream. */
+static GArray *
+load_originals(void)
 {
-  g_autofree char *bytes = NULL;
-  gsize size;
+  GArray *originals = g_array_new(FALSE, FALSE, sizeof(Original));
+  glob_t seeds;
 
-  g_assert_true(g_file_get_contents(from, &bytes, &size, NULL));
+  add_original(originals, FIXTURE);
+  g_assert_cmpint(glob(SEEDS "/*", 0, NULL, &seeds), ==, 0);
+  for (gsize i = 0; i < seeds.gl_pathc; i++) {
+    g_autoptr(GFile) file = g_file_new_for_path(seeds.gl_pathv[i]);
+    g_autoptr(GBytes) stream = g_file_load_bytes(file, NULL, NULL, NULL);
+    g_autoptr(DsDatabase) database = fuzz_record_session(stream);
+
+    g_assert_true(ds_database_close(database, NULL));
+    add_original(originals, ds_database_get_path(database));
+  }
+  globfree(&seeds);
+  return originals;
+}
+
+static DsDatabase *
+open_changed(const Original *original, Change *changes, gsize count)
+{
+  gboolean only_cells = TRUE;
+  sqlite3_int64 size;
+
+  sqlite3_exec(original->db, "BEGIN", NULL, NULL, NULL);
+  for (Change *change = changes; change < changes + count; change++) {
+    sqlite3_stmt *update = original->updates->pdata[change->column % original->updates->len];
+
+    sqlite3_bind_pointer(update, 1, change, "change", NULL);
+    sqlite3_bind_int(update, 2, change->row);
+    if (change->kind % N_KINDS == PATCH_FILE)
+      only_cells = FALSE;
+    else
+      sqlite3_step(update);
+    sqlite3_reset(update);
+  }
+  guint8 *bytes = sqlite3_serialize(original->db, "main", &size, 0);
+  g_assert_cmpint(sqlite3_exec(original->db, "ROLLBACK", NULL, NULL, NULL), ==, SQLITE_OK);
+
   for (gsize i = 0; i < count; i++)
     if (changes[i].kind % N_KINDS == PATCH_FILE)
-      patch((guint8 *)bytes, size, &changes[i]);
-  g_assert_true(
-      g_file_set_contents_full(to, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+      patch(bytes, (gsize)size, &changes[i]);
+  DsDatabase *database = fuzz_open_session(bytes, (gsize)size, only_cells);
+  sqlite3_free(bytes);
+  return database;
 }
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-  const char *path = fuzz_fresh_path();
-  g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
-  gsize count = MIN(size / sizeof(Change), MAX_CHANGES);
-  Change changes[MAX_CHANGES];
+  static GArray *originals;
+  Input input;
 
-  memcpy(changes, data, count * sizeof(Change));
-  copy_patched(FIXTURE, path, NULL, 0);
-  change_cells(path, changes, count);
-  copy_patched(path, path, changes, count);
-  fuzz_read_session(path, g_bytes_hash(bytes));
+  if (!originals)
+    originals = load_originals();
+  if (size < offsetof(Input, changes) || size > sizeof input)
+    return 0;
+  memcpy(&input, data, size);
+
+  g_autoptr(DsDatabase) database =
+      open_changed(&g_array_index(originals, Original, input.original % originals->len),
+                   input.changes, (size - offsetof(Input, changes)) / sizeof(Change));
+  if (database)
+    fuzz_read_session(database, input.commands);
   return 0;
 }

@@ -4,10 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* With -Wl,--wrap=NAME, calls of NAME go to wrap_NAME(), and real_NAME() is the function itself. */
+#define FUZZ_WRAP(name)                                                                            \
+  __typeof__(name) wrap_##name __asm__("__wrap_" #name), real_##name __asm__("__real_" #name)
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-/* The path of a session in a scratch folder, with nothing at it. */
-const char *fuzz_fresh_path(void);
-
-/* Runs the reading commands that `choice` picks on that session, and discards their output. */
-void fuzz_read_session(const char *path, unsigned choice);

@@ -1,10 +1,15 @@
 # ./dev fuzz builds these with Clang, in a folder of their own.
 fuzz_options = {'build_by_default': false, 'include_directories': root_inc}
 fuzz_link = ['-fsanitize=fuzzer']
+fuzz_paths = [
+  '-DFIXTURE="@0@"'.format(meson.project_source_root() / 'tests/db/fixtures/format-1.drawscope'),
+  '-DSEEDS="@0@"'.format(meson.current_source_dir() / 'seeds/stream'),
+]
 
 fuzz_reading = declare_dependency(
-  link_whole: static_library('fuzz-reading', 'reading.c', dependencies: cli_dep, kwargs: fuzz_options),
-  link_args: [fuzz_link, '-Wl,--wrap=ds_blob_decode'],
+  sources: 'reading.c',
+  compile_args: fuzz_paths,
+  link_args: [fuzz_link, '-Wl,--wrap=ds_blob_decode,--wrap=ds_database_open,--wrap=ds_schema_identify'],
   dependencies: cli_dep,
 )
 
@@ -14,9 +19,9 @@ alias_target('fuzzers',
   executable('fuzz-commands', 'fuzz-commands.c', linux_sources, dependencies: agent_dep,
     link_args: fuzz_link, kwargs: fuzz_options),
   executable('fuzz-session', 'fuzz-session.c', dependencies: [fuzz_reading, sqlite_dep],
-    c_args: '-DFIXTURE="@0@"'.format(meson.current_source_dir() / '../db/fixtures/format-1.drawscope'),
     kwargs: fuzz_options),
   executable('fuzz-stream', 'fuzz-stream.c', dependencies: fuzz_reading, kwargs: fuzz_options),
 )
 
-executable('make-seed', 'make-seed.c', dependencies: host_dep, kwargs: fuzz_options)
+executable('make-seed', 'make-seed.c', objects: cli_exe.extract_objects('main.c'),
+  dependencies: cli_dep, link_args: '-Wl,--wrap=ds_recorder_append', kwargs: fuzz_options)

@@ -22,11 +22,16 @@ mkdir -p "$folder/findings"
 grep -rhE 'ds_node_|DsTopic|get_count|choose\(' "$root/remote/agent" | grep -oE '"[a-z_]+"' |
   LC_ALL=C sort -u | sed -E 's/"(.*)"/" \1 "/' >"$folder/commands.dict"
 
+# For speed: a session is written for every input, and SQLite allocates thousands of times in it.
+# Leaks are looked for once, at the end. A failing input gives whole stacks when it is run again.
+[[ ! -w /dev/shm ]] || export TMPDIR=/dev/shm
+export ASAN_OPTIONS="malloc_context_size=3 quarantine_size_mb=32 ${ASAN_OPTIONS:-}"
+
 status=0
 for name in "${names[@]}"; do
   corpus=$folder/corpus/$name
   options=("-artifact_prefix=$folder/findings/$name-" -rss_limit_mb=3000 -malloc_limit_mb=1100
-    -timeout=60)
+    -timeout=60 -detect_leaks=0)
   if [[ -n $seconds ]]; then
     options+=("-max_total_time=$seconds")
   else
@@ -43,7 +48,7 @@ for name in "${names[@]}"; do
   fi
   case $name in
   commands) options+=("-dict=$folder/commands.dict" "$here/seeds/commands") ;;
-  session) options+=(-max_len=128 -len_control=0) ;;
+  session) options+=(-max_len=120 -len_control=0) ;;
   stream) options+=("$here/seeds/stream") ;;
   esac
 
