@@ -137,8 +137,8 @@ class RecordingTest(ui.TestCase):
         workbench = self.start(program)
         workbench.activate("capture")
         workbench.wait_capture()
-        os.kill(int((self.folder / "pid").read_text()), 11)
-        workbench.find(re.compile("SIGSEGV|Segmentation"), "label")
+        os.kill(int((self.folder / "pid").read_text()), 6)
+        workbench.find(re.compile("SIGABRT|Aborted"), "label")
 
         workbench.activate("demo")
         self.answer(workbench, "Cancel")

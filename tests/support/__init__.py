@@ -22,6 +22,14 @@ TIMEOUT = int(os.environ.get("DRAWSCOPE_UI_TIMEOUT", 120))
 # The workbench looks for devices as it starts. It must neither reach nor start the user's server.
 os.environ["ADB_SERVER_SOCKET"] = "localfilesystem:/dev/null/no-adb-server"
 
+# Under ./dev sanitize, what a server must pass on to the shells that it starts.
+SANITIZER_ENV = {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
+
+
+def unsanitized(reason):
+    """Leaves a test or a class out of ./dev sanitize, which prints the reason."""
+    return unittest.skipIf("DRAWSCOPE_SANITIZER" in os.environ, reason)
+
 
 def cli(*arguments, status=0, env=None, timeout=300):
     """Runs drawscope-cli and fails unless it exits with `status` (None accepts any)."""

@@ -72,7 +72,8 @@ class Device(contextlib.ExitStack):
         self.env = {"PATH": f"{self.folder}/bin:/usr/bin:/bin:/usr/sbin:/sbin",
                     "DRAWSCOPE_RUNTIME_DIR": str(self.data / "agents"),
                     "ANDROID_APP": str(support.DEMO), "ANDROID_LOADER": str(LOADER),
-                    "XDG_CACHE_HOME": str(self.data / "home"), "ADBD_PORT": str(port)}
+                    "XDG_CACHE_HOME": str(self.data / "home"), "ADBD_PORT": str(port),
+                    **support.SANITIZER_ENV}
         self.callback(self.unplug)
         self.plug()
 

@@ -4,6 +4,7 @@
 #include "model/codec/ds-tree.h"
 #include "remote/agent/counters/ds-measure.h"
 #include "remote/agent/link/ds-outbox.h"
+#include "remote/agent/util/ds-map.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -17,7 +18,7 @@
 typedef struct {
   DsCounterRow row;
   const DsCounterSource *owner;
-  char *unavailable;
+  const char *unavailable;
   bool chosen;
 } Counter;
 
@@ -55,6 +56,28 @@ static struct {
   size_t n_published;
 } catalogue;
 
+/* A copy that is never freed, since ds_counters_describe() hands it out. Sources describe their
+ * counters again and again, so each text is kept only once. */
+static const char *
+intern(const char *text)
+{
+  static DsMap texts;
+  size_t size = strlen(text) + 1;
+  DsHash hash = ds_hash(text, size);
+  uint64_t key;
+
+  memcpy(&key, &hash, sizeof key);
+  for (key |= 1;; key += 2) {
+    char *copy = ds_map_get_or_add(&texts, key, size);
+    if (!copy)
+      return "";
+    if (!*copy)
+      return memcpy(copy, text, size);
+    if (strcmp(copy, text) == 0)
+      return copy;
+  }
+}
+
 static void
 fill_from_table(void)
 {
@@ -62,8 +85,7 @@ fill_from_table(void)
     Counter *counter = &catalogue.counters[catalogue.count];
     counter->row = ds_counter_table[catalogue.count];
     if (strcmp(counter->row.source, "hardware") == 0)
-      counter->unavailable =
-          strdup(N_("This GPU and its driver offer no counter that matches it."));
+      counter->unavailable = N_("This GPU and its driver offer no counter that matches it.");
     catalogue.choices_stale = true;
   }
 }
@@ -123,15 +145,13 @@ ds_counters_find(const char *id)
   return index;
 }
 
-/* The old text is never freed, since ds_counters_describe() may have handed it out. */
 static void
 set_text(const char **field, const char *text)
 {
   text = text ? text : "";
   if (*field && strcmp(*field, text) == 0)
     return;
-  const char *copy = strdup(text);
-  *field = copy ? copy : "";
+  *field = *text ? intern(text) : "";
   catalogue.announcement_stale = true;
 }
 
@@ -147,7 +167,7 @@ ds_counters_set_unavailable(int index, const char *reason)
   ds_counters_lock();
   Counter *counter = is_defined(index) ? &catalogue.counters[index] : NULL;
   if (counter && reason) {
-    set_text((const char **)&counter->unavailable, reason);
+    set_text(&counter->unavailable, reason);
   } else if (counter && counter->unavailable) {
     counter->unavailable = NULL;
     catalogue.announcement_stale = true;

@@ -255,10 +255,15 @@ ds_dlsym_intercept(void *handle, const char *name, const void *caller)
   return ds_elf_is_function(real, name) ? (void *)adopt(&hook, (DsProc)real) : NULL;
 }
 
+/* Only a sanitized build has this. Its own constructors would come too late for what follows. */
+DS_HIDDEN __attribute__((weak)) void ds_start_sanitizer(void);
+
 /* Nearly every library calls this, if it exists, before its own constructors. */
-void
+__attribute__((no_sanitize("thread"))) void
 __gmon_start__(void) // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 {
+  if (ds_start_sanitizer)
+    ds_start_sanitizer();
   ds_platform_rescan();
 }
 

@@ -71,8 +71,8 @@ write_default_block(DsBuffer *out, const DsReflection *reflection, DsBuffer *val
   DsShared set = ds_store_group(out, NULL);
   ds_store_write_object(out, "program", DS_OBJECT_PROGRAM, reflection->name);
   size_t list = ds_tree_list(out, "members");
-  for (const DsVariable *uniform = reflection->uniforms;
-       uniform < reflection->uniforms + reflection->n_uniforms; uniform++) {
+  for (int u = 0; u < reflection->n_uniforms; u++) {
+    const DsVariable *uniform = &reflection->uniforms[u];
     if (!uniform->locations)
       continue;
     ds_buffer_reset(values);
@@ -155,8 +155,8 @@ write_block(DsSnapshot *snapshot, const DsReflection *reflection, int index, DsB
   }
 
   DsShared list = ds_store_list(out, "members");
-  for (const DsVariable *uniform = reflection->uniforms;
-       uniform < reflection->uniforms + reflection->n_uniforms; uniform++) {
+  for (int u = 0; u < reflection->n_uniforms; u++) {
+    const DsVariable *uniform = &reflection->uniforms[u];
     if (uniform->block != index && uniform->block != listed)
       continue;
     size_t member = begin_member(out, uniform);

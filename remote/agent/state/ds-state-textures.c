@@ -212,8 +212,8 @@ static void
 write_samplers(DsSnapshot *snapshot, const DsReflection *reflection)
 {
   char name[DS_MAX_NAME + 16];
-  for (const DsVariable *uniform = reflection->uniforms;
-       uniform < reflection->uniforms + reflection->n_uniforms; uniform++) {
+  for (int u = 0; u < reflection->n_uniforms; u++) {
+    const DsVariable *uniform = &reflection->uniforms[u];
     for (int i = 0; is_opaque(uniform, "sampler") && i < uniform->count; i++) {
       GLint unit = get_unit(reflection, uniform, i, name, sizeof name);
       if (unit < 0 || unit >= ds_get_int(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS))
@@ -354,8 +354,8 @@ ds_images_write(DsSnapshot *snapshot, const DsPrograms *programs)
   size_t start = out->length, list = ds_tree_list(out, "images");
   for (size_t p = 0; p < programs->n_distinct; p++) {
     const DsReflection *reflection = programs->distinct[p];
-    for (const DsVariable *uniform = reflection->uniforms;
-         uniform < reflection->uniforms + reflection->n_uniforms; uniform++) {
+    for (int u = 0; u < reflection->n_uniforms; u++) {
+      const DsVariable *uniform = &reflection->uniforms[u];
       for (int i = 0; is_opaque(uniform, "image") && i < uniform->count; i++) {
         GLint unit = get_unit(reflection, uniform, i, name, sizeof name);
         if (unit >= 0 && unit < ds_get_int(GL_MAX_IMAGE_UNITS))

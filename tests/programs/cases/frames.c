@@ -98,6 +98,7 @@ CASE(endless_frame)
 CASE(crash)
 {
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  signal(SIGSEGV, SIG_DFL); /* a sanitizer would handle it */
   next_frame();
   paint_cells(2);
   glLineWidth(1);

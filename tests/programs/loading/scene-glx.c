@@ -35,5 +35,6 @@ scene_on_glx(void)
   XMapWindow(display, window);
   if (!glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True)))
     return 3;
+  XFree(visual);
   return scene_draw(swap, &window);
 }

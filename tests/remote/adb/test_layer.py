@@ -72,6 +72,7 @@ class LayerTest(support.TestCase):
         self.assertEqual(symbols("--defined-only"), {
             "AndroidGLESLayer_GetProcAddress", "AndroidGLESLayer_Initialize", "drawscope_get_api"})
 
+    @support.unsanitized("a sanitized build calls other functions")
     def test_calls_only_what_bionic_has(self):
         # Glibc's headers turn some calls into others: open64, __errno_location.
         called = {name.removesuffix("64") for name in symbols("--undefined-only")

@@ -8,10 +8,11 @@ import subprocess
 import unittest
 
 from recording import LOADING, Session, Test, facts, for_each, wait_for
-from support import AGENT, CLI, cli, query
+from support import AGENT, CLI, cli, query, unsanitized
 
 # Mesa's cache would itself call the program's impostors of zstd.
 NO_ZSTD = {"MESA_SHADER_CACHE_DISABLE": "true"}
+IN_CONSTRUCTOR = {"TEST_DRAW_IN_CONSTRUCTOR": "1"}
 
 
 class Loading(Test):
@@ -44,14 +45,18 @@ class Loading(Test):
         """GLFW clears and presents a window as it makes it."""
         self.check_scene("toolkit", "glfw", empty_frames=1)
 
-    @for_each("local", "now", "deepbind", "reload")
+    @for_each("local", "now", "reload")
     def test_plugin(self, mode):
         self.check_scene("plugin-host", LOADING / "libplugin.so", mode)
 
-    @for_each("local", "deepbind")
-    def test_plugin_that_draws_in_its_constructor(self, mode):
-        self.check_scene("plugin-host", LOADING / "libplugin.so", mode,
-                         env={"TEST_DRAW_IN_CONSTRUCTOR": "1"})
+    def test_plugin_that_draws_in_its_constructor(self):
+        self.check_scene("plugin-host", LOADING / "libplugin.so", "local", env=IN_CONSTRUCTOR)
+
+    @unsanitized("the runtime refuses RTLD_DEEPBIND")
+    def test_plugin_with_deepbind(self):
+        for env in {}, IN_CONSTRUCTOR:
+            with self.subTest(env):
+                self.check_scene("plugin-host", LOADING / "libplugin.so", "deepbind", env=env)
 
     @for_each(("libGL.so.1", "libGL.so.1"), ("libEGL.so.1", "libGLESv2.so.2"))
     def test_variables_named_like_gl_functions(self, window_library, gl_library):
@@ -64,6 +69,7 @@ class Loading(Test):
         else:
             self.assertRegex(session.messages, "route that the agent cannot see")
 
+    @unsanitized("the runtime stands between the program and the loader")
     def test_the_loader_answers_as_it_does_without_the_agent(self):
         answers = self.check_scene("questions", env=NO_ZSTD).facts("answer")
         for expected in ("runpath libprivate.so", "self questions", "next libc.so.6",
@@ -156,6 +162,7 @@ class Launching(Test):
             self.assertRegex(session.result.stderr, "(?i)set-?u(ser-)?id")
 
 
+@unsanitized("a sanitized agent needs the runtime, and pins no versions")
 class Library(unittest.TestCase):
     path = AGENT
 

@@ -4,7 +4,7 @@ import collections
 import unittest
 
 from recording import Test, for_each
-from support import cli
+from support import cli, unsanitized
 
 MILLISECOND = 1000000
 
@@ -25,6 +25,7 @@ class FixedStep(Test):
     def stepped(self, case, step, argument=""):
         return self.record_only(self.command(case, "es2.0", argument), "--fixed-step", step)
 
+    @unsanitized("the runtime replaces clock_gettime(), so the C library's own is left real")
     def test_every_clock_moves_by_the_step_and_reads_the_same_in_every_run(self):
         first, second = (readings(self.stepped("clock_sources", 2000).report) for _ in range(2))
         self.assertEqual(len(first), 15)

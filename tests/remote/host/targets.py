@@ -72,7 +72,8 @@ class TestCase(recording.TestCase):
             f"AuthorizedKeysFile {authorized}",
             f"SetEnv DRAWSCOPE_RUNTIME_DIR={self.remote_registry} DISPLAY={os.environ['DISPLAY']} "
             f"XAUTHORITY={os.environ.get('XAUTHORITY', '')} "
-            f"MESA_SHADER_CACHE_DIR={shared / 'shaders'}"])
+            f"MESA_SHADER_CACHE_DIR={shared / 'shaders'}"
+            + "".join(f' "{name}={value}"' for name, value in support.SANITIZER_ENV.items())])
         self.addCleanup(server.stop)
         return server
 

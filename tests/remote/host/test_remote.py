@@ -8,7 +8,7 @@ import struct
 import threading
 
 import targets
-from support import cli, query
+from support import cli, query, unsanitized
 from targets import case, is_alive, wait_for
 
 EM_386, EM_ARM, EM_AARCH64 = 3, 40, 183
@@ -40,6 +40,7 @@ class ShellTest(targets.TestCase):
         path.chmod(0o700)
         return path
 
+    @unsanitized("a sanitized build has no cross-built agents")
     def test_uploads_the_agent_of_the_programs_architecture(self):
         for machine in EM_ARM, EM_AARCH64:
             self.record(*self.board, "--", self.foreign_program(machine), status=2)
