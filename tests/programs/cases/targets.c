@@ -128,6 +128,45 @@ CASE(multiple_targets)
   require(read_buffer == GL_COLOR_ATTACHMENT0);
 }
 
+static void
+paint_both(int x, int y, int width, int height, int first, int second)
+{
+  glViewport(x, y, width, height);
+  glUniform4fv(uniform("colors[0]"), 1, color_of(first));
+  glUniform4fv(uniform("colors[1]"), 1, color_of(second));
+  glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+/* Too large to be read at once. The first draw changes as many pixels as pass, in each image; the
+ * second, fewer in the first image; and the third changes stencil where none pass. */
+CASE(large_targets)
+{
+  const GLenum points[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_DEPTH_STENCIL_ATTACHMENT};
+
+  program_new(plain_vertex, "uniform vec4 colors[2]; out vec4 outputs[2];\n"
+                            "void main() { outputs[0] = colors[0]; outputs[1] = colors[1]; }\n");
+  use_quad();
+  framebuffer_new();
+  for (int i = 0; i < COUNT(points); i++) {
+    GLuint renderbuffer = make(RENDERBUFFER);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, i < 2 ? GL_RGBA8 : GL_DEPTH24_STENCIL8, 1000, 700);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, points[i], GL_RENDERBUFFER, renderbuffer);
+  }
+  glDrawBuffers(2, points);
+  require_complete();
+  next_frame();
+
+  glEnable(GL_STENCIL_TEST);
+  glStencilOp(GL_KEEP, GL_KEEP, GL_INCR);
+  paint_both(13, 390, 900, 301, 0, 1);
+  glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
+  paint_both(5, 77, 990, 620, 0, 2);
+  glStencilFunc(GL_EQUAL, 1, 0xff);
+  glStencilOp(GL_INVERT, GL_KEEP, GL_KEEP);
+  paint_both(0, 0, 1000, 700, 3, 4);
+}
+
 static GLuint
 cube_new(void)
 {

@@ -5,7 +5,8 @@ import unittest
 
 from PIL import Image
 
-from recording import EVERY_API, GLES2, GLES3, MODERN, Test, color, crossed, for_each, middle
+from recording import (EVERY_API, GLES2, GLES3, MODERN, Test, color, color_bytes, crossed, for_each,
+                       middle)
 
 COMPRESSED = ("dxt", "rgtc", "bptc", "etc", "astc")
 
@@ -131,6 +132,19 @@ class Targets(ImageTest):
                 self.assertStored(probe["value"], expected)
                 if name.startswith("srgb"):
                     self.assertClose(probe["decoded"], (0.21586, 0, 1, 0.2), 1e-4)
+
+    def test_large_ones_are_whole_though_read_in_part(self):
+        session = self.record("large_targets")
+        small, large = (13, 9, 913, 310), (5, 3, 995, 623)
+        images = [Image.new("RGBA", (1000, 700), (0, 0, 0, 255)) for _ in range(2)]
+        for draw, box, cells in zip(session.draws, (small, large, small), ((0, 1), (0, 2), (3, 4))):
+            for index, (image, cell) in enumerate(zip(images, cells)):
+                image.paste(color_bytes(cell), box)
+                self.assertPicture(session.image(draw, attachment=f"color{index}"), image)
+        self.assertEqual([draw["pixels_changed"] for draw in session.draws],
+                         [900 * 301, 990 * 620, 1000 * 700])
+        self.assertEqual([session.pixel(session.draws[2], point, attachment="stencil")
+                          for point in ((13, 9), (999, 699))], [(1,), (255,)])
 
     @for_each(*crossed(["core4.5", *GLES3, *GLES2], ["texture", "renderbuffer"]))
     def test_depth_only(self, api, kind):
