@@ -14,8 +14,6 @@ typedef struct {
   const DsTally *work;
 } DsFrameEnd;
 
-/* Whether a host or the heads-up display wants values. */
-bool ds_measure_is_wanted(void);
 void ds_measure_set_hud(bool watching);
 
 /* After a context has been made current. */

@@ -2,7 +2,6 @@
 #include "remote/agent/counters/ds-catalogue.h"
 #include "remote/agent/ds-context.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,11 +13,7 @@ static double
 read_resident_bytes(void)
 {
   char text[128];
-  int fd = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-  ssize_t size = fd >= 0 ? read(fd, text, sizeof text - 1) : 0;
-  if (fd >= 0)
-    close(fd);
-  text[DS_MAX(size, 0)] = '\0';
+  ds_read_text("/proc/self/statm", text, sizeof text);
 
   const char *pages = strchr(text, ' ');
   if (!pages++) {

@@ -20,8 +20,8 @@ static const DsCounterSource *const sources[] = {
 static atomic_bool hud_is_watching;
 static DsBuffer discovered; /* the ids of contexts; guarded by the counters' lock */
 
-bool
-ds_measure_is_wanted(void)
+static bool
+is_wanted(void)
 {
   return hud_is_watching || ds_frames_has_host();
 }
@@ -121,7 +121,7 @@ void
 ds_measure_open_frame(void)
 {
   DsContext *context = ds_thread.context;
-  bool wanted = ds_measure_is_wanted();
+  bool wanted = is_wanted();
   ds_clock_set(wanted, wanted && ds_counters_is_chosen(DS_COUNTER_DRIVER_TIME));
   ds_debug_output_follow_host();
   if ((!wanted && !context->sources.running) || !ds_can_inspect())

@@ -298,7 +298,7 @@ find_obstacle(const DsImage *image, const DsPlaneKey *key)
 {
   const DsImageLevel *base = &image->levels[0];
   if (!image->name)
-    return "A default texture cannot be reached from a second context.";
+    return N_("A default texture cannot be reached from a second context.");
   if (key->aspect == DS_ASPECT_STENCIL && !HAS(STENCIL_TEXTURING))
     return N_("This GLES driver cannot read stencil.");
   if (image->target == GL_TEXTURE_CUBE_MAP && image->levels[key->level].faces != DS_ALL_FACES)

@@ -14,6 +14,7 @@
 #define CAPTURE_ROOM ((size_t)48 << 20)
 #define POST_ROOM ((size_t)1 << 20) /* apart from captures, so that they push out no counters */
 #define STALL_SECONDS 20
+#define LINGER_NANOSECONDS 4000000
 #define SEND_AT ((size_t)128 << 10)
 
 typedef struct Job {
@@ -33,15 +34,14 @@ static struct Outbox {
   size_t queued[2]; /* by `posted`; includes the job being sent */
   int fd;
   bool has_thread, busy;
+  bool lingering; /* the sender will soon look for frames without being woken */
   atomic_bool open;
   atomic_bool stalled;       /* nothing has moved since a wait timed out */
   _Atomic uint64_t moves;    /* counts jobs done and writes to the socket */
   _Atomic uint64_t arrivals; /* how often the host has said that records are arriving */
   _Atomic uint64_t capture_bytes;
   atomic_bool capture_damaged;
-} outbox = {.lock = PTHREAD_MUTEX_INITIALIZER,
-            .work = PTHREAD_COND_INITIALIZER,
-            .progress = PTHREAD_COND_INITIALIZER};
+} outbox = {.lock = PTHREAD_MUTEX_INITIALIZER, .progress = PTHREAD_COND_INITIALIZER};
 
 static void
 encode(DsEncoder *encoder, const Job *job)
@@ -83,6 +83,21 @@ transmit(DsBuffer *out, int fd)
   ds_buffer_reset(out);
 }
 
+/* With the lock held. At thousands of frames a second, waking the sender and the host for each
+ * would cost the program a tenth of its time. */
+static void
+linger(void)
+{
+  struct timespec deadline;
+  clock_gettime(CLOCK_MONOTONIC, &deadline);
+  deadline.tv_nsec += LINGER_NANOSECONDS;
+  deadline.tv_sec += deadline.tv_nsec / 1000000000;
+  deadline.tv_nsec %= 1000000000;
+  outbox.lingering = true;
+  pthread_cond_timedwait(&outbox.work, &outbox.lock, &deadline);
+  outbox.lingering = false;
+}
+
 static void *
 run_sender(void *unused)
 {
@@ -109,7 +124,10 @@ run_sender(void *unused)
     outbox.busy = false;
     outbox.moves++;
     pthread_cond_broadcast(&outbox.progress);
+    bool was_frame = job->type == DS_RECORD_FRAME;
     free(job);
+    if (was_frame && !outbox.head)
+      linger();
   }
   return NULL;
 }
@@ -169,7 +187,8 @@ enqueue(Job *job, Policy policy)
     *(outbox.head ? &outbox.tail->next : &outbox.head) = job;
     outbox.tail = job;
     outbox.queued[job->posted] += sizeof *job + job->size;
-    pthread_cond_signal(&outbox.work);
+    if (!outbox.lingering || job->type != DS_RECORD_FRAME)
+      pthread_cond_signal(&outbox.work);
   }
   pthread_mutex_unlock(&outbox.lock);
   if (!room)
@@ -259,7 +278,7 @@ ds_outbox_deliver(void)
   for (int quiet_ms = 0; left > 0 && quiet_ms < STALL_SECONDS * 1000;) {
     int before = left;
     uint64_t arrivals = outbox.arrivals;
-    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    ds_sleep(0.001);
     left = count_undelivered();
     quiet_ms = left < before || arrivals != outbox.arrivals ? 0 : quiet_ms + 1;
   }
@@ -269,8 +288,13 @@ bool
 ds_outbox_open(int fd)
 {
   pthread_mutex_lock(&outbox.lock);
-  if (!outbox.has_thread)
+  if (!outbox.has_thread) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&outbox.work, &attributes);
     outbox.has_thread = ds_start_thread("drawscope-send", run_sender);
+  }
   outbox.fd = fd;
   outbox.stalled = false;
   outbox.open = outbox.has_thread;
@@ -312,7 +336,5 @@ ds_outbox_capture_damaged(void)
 void
 ds_outbox_after_fork(void)
 {
-  outbox = (struct Outbox){.lock = PTHREAD_MUTEX_INITIALIZER,
-                           .work = PTHREAD_COND_INITIALIZER,
-                           .progress = PTHREAD_COND_INITIALIZER};
+  outbox = (struct Outbox){.lock = PTHREAD_MUTEX_INITIALIZER, .progress = PTHREAD_COND_INITIALIZER};
 }
