@@ -14,6 +14,16 @@
 #define LANE ((size_t)16)
 #define UNROLLED _Pragma("GCC unroll 16")
 
+/* Clang takes minutes to instrument what has been unrolled and inlined. */
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#undef UNROLLED
+#undef INLINE
+#define UNROLLED
+#define INLINE static inline TARGET
+#endif
+#endif
+
 typedef uint16_t Shorts __attribute__((vector_size(sizeof(Vector))));
 typedef uint32_t Words __attribute__((vector_size(sizeof(Vector))));
 typedef uint64_t Longs __attribute__((vector_size(sizeof(Vector))));
