@@ -1,5 +1,8 @@
 #include "remote/agent/edits/ds-landmarks.h"
 
+#include <stdlib.h>
+
+#include "model/codec/ds-blob.h"
 #include "remote/agent/variants/ds-variant.h"
 
 #define KEPT_FRAMES 64
@@ -9,7 +12,7 @@
 
 static struct {
   uint64_t frame;
-  DsBuffer landmarks;
+  DsBuffer landmarks; /* as a compressed blob, since draws share most of what describes them */
 } kept[KEPT_FRAMES];
 static unsigned n_kept;
 static DsBuffer current;
@@ -94,10 +97,17 @@ ds_landmarks_keep(uint64_t frame)
   if (!current.length)
     return;
   unsigned slot = n_kept++ % KEPT_FRAMES;
+  DsHash hash = ds_hash(current.data, current.length);
+  DsBuffer blob = {0};
+
+  ds_blob_write(&blob, &hash, current.data, current.length, true);
   ds_buffer_clear(&kept[slot].landmarks);
   kept[slot].frame = frame;
-  kept[slot].landmarks = current;
-  current = (DsBuffer){0};
+  /* Copied, to leave behind the room that it needed uncompressed. */
+  if (!blob.failed)
+    ds_buffer_append(&kept[slot].landmarks, blob.data, blob.length);
+  ds_buffer_clear(&blob);
+  ds_buffer_clear(&current);
 }
 
 void
@@ -122,25 +132,40 @@ count_alike(DsDrawFinder *finder, const DsLandmark *draws, size_t count)
   }
 }
 
+static const char *
+find_draw(DsDrawFinder *finder, const DsLandmark *draws, size_t count, unsigned event)
+{
+  size_t at = 0;
+  while (at < count && draws[at].event != event)
+    at++;
+  if (at == count)
+    return N_("The event is not a draw or a dispatch.");
+
+  /* Until a frame has been seen, this is the best guess: it bears with streamed geometry. */
+  *finder = (DsDrawFinder){.landmark = draws[at], .likeness = DS_LIKE_MATERIAL};
+  count_alike(finder, draws, count);
+  return NULL;
+}
+
 const char *
 ds_finder_init(DsDrawFinder *finder, uint64_t frame, unsigned event)
 {
-  for (unsigned slot = 0; slot < DS_MIN(n_kept, KEPT_FRAMES); slot++) {
-    const DsLandmark *draws = (const DsLandmark *)kept[slot].landmarks.data;
-    size_t count = kept[slot].landmarks.length / sizeof *draws, at = 0;
-    if (kept[slot].frame != frame)
-      continue;
-    while (at < count && draws[at].event != event)
-      at++;
-    if (at == count)
-      return N_("The event is not a draw or a dispatch.");
+  const char *problem =
+      N_("The program remembers no draws of that frame. Capture another, and edit there.");
+  unsigned slot = 0, n_slots = DS_MIN(n_kept, KEPT_FRAMES);
+  DsBlob blob;
 
-    /* Until a frame has been seen, this is the best guess: it bears with streamed geometry. */
-    *finder = (DsDrawFinder){.landmark = draws[at], .likeness = DS_LIKE_MATERIAL};
-    count_alike(finder, draws, count);
-    return NULL;
-  }
-  return N_("The program remembers no draws of that frame. Capture another, and edit there.");
+  while (slot < n_slots && kept[slot].frame != frame)
+    slot++;
+  if (slot == n_slots ||
+      !ds_blob_parse(kept[slot].landmarks.data, kept[slot].landmarks.length, &blob))
+    return problem;
+
+  DsLandmark *draws = malloc(blob.size);
+  if (draws && ds_blob_decode(&blob, draws))
+    problem = find_draw(finder, draws, blob.size / sizeof *draws, event);
+  free(draws);
+  return problem;
 }
 
 bool
