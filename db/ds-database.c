@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 
 #include "db/ds-format.h"
+#include "db/ds-wal.h"
 
 #define CACHE_GENERATION_SIZE ((gsize)16 << 20)
 #define CACHE_GENERATION_AGE (20 * G_TIME_SPAN_SECOND)
@@ -13,9 +14,6 @@
 /* SQLite does not wait for a passing reader when it leaves WAL mode. */
 #define CLOSE_ATTEMPTS 20
 #define CLOSE_PAUSE (25 * G_TIME_SPAN_MILLISECOND)
-
-/* The byte of SQLite's header that is 2 in a file that uses a write-ahead log. */
-#define HEADER_WRITE_VERSION 18
 
 G_DEFINE_FINAL_TYPE_WITH_CODE(DsDatabase, ds_database, G_TYPE_OBJECT,
                               G_IMPLEMENT_INTERFACE(DS_TYPE_SESSION, ds_database_session_init)
@@ -198,29 +196,6 @@ check_file(const char *path, int access, GError **error)
   return TRUE;
 }
 
-/* Reads through SQLite's own descriptor: closing another would drop this process's locks. */
-static gboolean
-wants_a_log(DsSql *sql)
-{
-  sqlite3_file *file = NULL;
-  guint8 version = 0;
-
-  if (!sql->db)
-    return FALSE;
-  sqlite3_file_control(sql->db, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file);
-  if (file && file->pMethods)
-    file->pMethods->xRead(file, &version, 1, HEADER_WRITE_VERSION);
-  return version == 2;
-}
-
-static gboolean
-lacks_its_log(DsSql *sql)
-{
-  return wants_a_log(sql) &&
-         !g_file_test(sqlite3_filename_wal(sqlite3_db_filename(sql->db, "main")),
-                      G_FILE_TEST_EXISTS);
-}
-
 /* A merge or a note that was cut off leaves a journal, which only a writer can undo. While its
  * program is still at work, this just waits like any reader. */
 static void
@@ -242,7 +217,7 @@ static int
 open_for_reading(DsSql *sql, const char *path)
 {
   ds_sql_open(sql, path, SQLITE_OPEN_READONLY, "");
-  if (!lacks_its_log(sql)) {
+  if (!ds_wal_is_missing(sql)) {
     int version = ds_format_identify(sql);
     if (!g_error_matches(sql->error, DS_ERROR, DS_ERROR_FAILED))
       return version;
@@ -309,38 +284,21 @@ database_new(const char *path)
   return self;
 }
 
-/* A recording that has ended has all of its log in the file. */
 static char *
-describe_missing_log(DsSql *sql)
+describe_missing_part(DsSql *sql)
 {
-  if (!lacks_its_log(sql) ||
+  if (ds_wal_is_mismatched(sql))
+    return g_strdup_printf(
+        _("“%s” seems to have been copied while it was being recorded, and lacks "
+          "the part that was being written. Save As makes a whole copy"),
+        sql->name);
+  /* A recording that has ended has all of its log in the file. */
+  if (!ds_wal_is_missing(sql) ||
       ds_sql_run(sql, "SELECT count(*) > 0 AND count(*) = count(ending) FROM run"))
     return NULL;
   return g_strdup_printf(_("“%s” was copied or cut off while it was being recorded, and “%s-wal”, "
                            "which held the newest part, is not beside it"),
                          sql->name, sql->name);
-}
-
-/* A recorder moves its log into the file now and then. If it does so between the copying of the
- * one and of the other, neither has that part. Only an unfinished recording pays for this check. */
-static char *
-describe_torn_copy(DsSql *sql)
-{
-  if (!wants_a_log(sql))
-    return NULL;
-
-  gboolean was_readable = !sql->error;
-  sqlite3_stmt *row = ds_sql_query(sql, "PRAGMA quick_check(1)");
-  gboolean torn = ds_sql_next(sql, row)
-                      ? g_strcmp0((const char *)sqlite3_column_text(row, 0), "ok") != 0
-                      : g_error_matches(sql->error, DS_ERROR, DS_ERROR_DAMAGED);
-  if (was_readable)
-    ds_sql_finish(sql, NULL);
-  return torn ? g_strdup_printf(
-                    _("“%s” seems to have been copied while it was being recorded, and "
-                      "lacks the part that was being written. Save As makes a whole copy"),
-                    sql->name)
-              : NULL;
 }
 
 DsDatabase *
@@ -351,7 +309,7 @@ ds_database_open(const char *path, GError **error)
 
   g_autoptr(DsDatabase) self = database_new(path);
   ds_database_open_reader(self, path);
-  self->warning = describe_missing_log(&self->sql) ?: describe_torn_copy(&self->sql);
+  self->warning = describe_missing_part(&self->sql);
   if (self->warning && self->sql.error)
     g_prefix_error(&self->sql.error, "%s. ", self->warning);
   return ds_sql_finish(&self->sql, error) ? g_steal_pointer(&self) : NULL;

@@ -175,7 +175,8 @@ class Trial(contextlib.ExitStack):
             require(not self.drafts(), "the killed save's draft outlasted the next save")
 
     def verify(self, session):
-        cli("check", session)
+        warning = cli("check", session).stderr
+        require(not warning, warning)
         captures = query("info", session)["captures"]
         require(self.captures <= {each["capture"] for each in captures if each["complete"]},
                 "a finished capture is missing")

@@ -41,6 +41,7 @@ count_captures(const char *path)
   g_autoptr(GError) error = NULL;
   g_autoptr(DsDatabase) database = ds_database_open(path, &error);
   g_assert_no_error(error);
+  g_assert_null(strstr(ds_database_get_warning(database) ?: "", "being written"));
   assert_sound(database);
   g_autoptr(GPtrArray) captures = ds_session_list_captures(DS_SESSION(database), NULL);
   return captures->len;
