@@ -79,6 +79,9 @@ stop_on_write_error(DsDatabase *self)
   self->sql.error = g_error_copy(failure);
   self->commit_due = 0;
   sqlite3_exec(self->sql.db, "ROLLBACK", NULL, NULL, NULL);
+  /* It may hold samples that have just been undone. */
+  ds_cache_clear(&self->summaries);
+  ds_cache_init(&self->summaries, self->summaries.generation_size);
   ds_notifier_post_failure(self->notifier, self->failure);
 }
 

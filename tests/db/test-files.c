@@ -304,6 +304,42 @@ test_a_failed_recording_takes_notes(Fixture *f, gconstpointer data)
   assert_sql(f->path, "SELECT text FROM notes", "there is room again");
 }
 
+static guint64
+count_summarized(Fixture *f)
+{
+  g_autoptr(GError) error = NULL;
+  DsSummary buckets[100], total = {0};
+
+  ds_session_summarize(f->session, &(DsSeries){1, 1, 0}, 0, 100, buckets, 100, &error);
+  g_assert_no_error(error);
+  for (gsize i = 0; i < G_N_ELEMENTS(buckets); i++)
+    ds_summary_merge(&total, &buckets[i]);
+  return total.count;
+}
+
+/* The first chunk is graphed when it is full, and is then cut back to what was committed. */
+static void
+test_graphs_show_what_a_failed_recording_kept(Fixture *f, gconstpointer data)
+{
+  guint run = fixture_begin_run(f);
+
+  for (guint frame = 1; frame <= 70; frame++) {
+    put_frame(&f->stream, frame, 1, frame, 1, 1);
+    if (frame == 10)
+      fixture_add_capture(f, run, frame, 1);
+  }
+  fixture_feed(f, run);
+  g_assert_cmpuint(count_summarized(f), ==, 70);
+  limit_file_size(1);
+  gboolean ended = ds_recorder_end_run(f->recorder, run, "exit", NULL);
+  limit_file_size(RLIM_INFINITY);
+  g_assert_false(ended);
+
+  g_autoptr(DsRunInfo) info = ds_session_get_run(f->session, run, NULL);
+  g_assert_cmpuint(info->frames, >=, 10);
+  g_assert_cmpuint(count_summarized(f), ==, info->frames);
+}
+
 static void
 test_a_recording_with_no_room_becomes_its_copy(Fixture *f, gconstpointer data)
 {
@@ -380,6 +416,8 @@ main(int argc, char **argv)
   fixture_add_test("/files/a-full-disk-keeps-finished-captures",
                    test_a_full_disk_keeps_finished_captures);
   fixture_add_test("/files/a-disk-that-fills-during-a-read", test_a_disk_that_fills_during_a_read);
+  fixture_add_test("/files/graphs-show-what-a-failed-recording-kept",
+                   test_graphs_show_what_a_failed_recording_kept);
   fixture_add_test("/files/a-failed-recording-takes-notes", test_a_failed_recording_takes_notes);
   fixture_add_test("/files/a-recording-with-no-room-becomes-its-copy",
                    test_a_recording_with_no_room_becomes_its_copy);
