@@ -1,5 +1,5 @@
 /* The DsNoteStore. */
-#include "db/ds-database-private.h"
+#include "db/ds-database-read.h"
 
 static void
 insert_record(DsSql *sql, gpointer data)
@@ -28,12 +28,6 @@ append(DsNoteStore *store, const DsNoteRecord *record, GError **error)
   return !copy || ds_change_file(copy, FALSE, insert_record, (gpointer)record, error);
 }
 
-static char *
-dup_text(sqlite3_stmt *row, int column)
-{
-  return ds_sql_dup_text(row, column) ?: g_strdup("");
-}
-
 static GPtrArray *
 read_records(DsNoteStore *store, GError **error)
 {
@@ -48,11 +42,11 @@ read_records(DsNoteStore *store, GError **error)
   while (ds_sql_next(&self->sql, row)) {
     DsNoteRecord *record = g_new(DsNoteRecord, 1);
     *record = (DsNoteRecord){
-        .id = dup_text(row, 0),
+        .id = ds_sql_dup_string(row, 0),
         .created = sqlite3_column_int64(row, 1),
-        .kind = dup_text(row, 2),
+        .kind = ds_sql_dup_string(row, 2),
         .author = ds_sql_dup_text(row, 3),
-        .text = dup_text(row, 4),
+        .text = ds_sql_dup_string(row, 4),
         .parent = ds_sql_dup_text(row, 5),
         .run = ds_sql_dup_text(row, 6),
         .frame = (guint64)sqlite3_column_int64(row, 7),
