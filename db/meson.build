@@ -19,6 +19,7 @@ db_sources = files(
   'ds-numbers.c',
   'ds-schema.c',
   'ds-sql.c',
+  'ds-wal.c',
 )
 
 subdir('review')

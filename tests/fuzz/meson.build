@@ -9,7 +9,7 @@ fuzz_paths = [
 fuzz_reading = declare_dependency(
   sources: 'reading.c',
   compile_args: fuzz_paths,
-  link_args: [fuzz_link, '-Wl,--wrap=ds_blob_decode,--wrap=ds_database_open,--wrap=ds_schema_identify'],
+  link_args: [fuzz_link, '-Wl,--wrap=ds_blob_decode,--wrap=ds_database_open,--wrap=ds_format_identify'],
   dependencies: cli_dep,
 )
 

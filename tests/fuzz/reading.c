@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "app/cli/ds-cli.h"
-#include "db/ds-schema.h"
+#include "db/ds-format.h"
 #include "remote/host/ds-link.h"
 
 #define COMMANDS_EACH_TIME 2
@@ -65,7 +65,7 @@ static gboolean schema_is_sound;
 
 FUZZ_WRAP(ds_blob_decode);
 FUZZ_WRAP(ds_database_open);
-FUZZ_WRAP(ds_schema_identify);
+FUZZ_WRAP(ds_format_identify);
 
 /* A changed blob would never pass its hash, and so never reach the code that a forged one would. */
 bool
@@ -89,9 +89,9 @@ wrap_ds_database_open(const char *path, GError **error)
 
 /* Checking the schema is most of the cost of opening. */
 int
-wrap_ds_schema_identify(DsSql *sql)
+wrap_ds_format_identify(DsSql *sql)
 {
-  return schema_is_sound ? DS_FORMAT_VERSION : real_ds_schema_identify(sql);
+  return schema_is_sound ? ds_format_get_newest() : real_ds_format_identify(sql);
 }
 
 static void
