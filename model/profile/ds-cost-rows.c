@@ -62,8 +62,7 @@ static void
 add_as_event(Gathering *gathering, const DsEvent *event)
 {
   g_autofree char *title = ds_event_describe(event);
-  g_autofree char *groups = ds_event_get_group_path(event);
-  const char *place = *groups ? groups : event->pass->name;
+  g_autofree char *place = ds_event_dup_place(event);
   g_autofree char *detail =
       event->program
           ? g_strdup_printf("%s · %s", place,

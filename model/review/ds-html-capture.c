@@ -175,10 +175,10 @@ show_costliest(GString *page, DsCapture *capture, DsProfile *profile)
   for (guint i = 0; i < MIN(events->len, MAX_EVENTS_NAMED); i++) {
     const DsEvent *event = ds_capture_get_event(capture, g_array_index(events, guint, i));
     g_autofree char *call = ds_event_describe(event);
-    g_autofree char *groups = ds_event_get_group_path(event);
+    g_autofree char *place = ds_event_dup_place(event);
 
     ds_html(page, "<tr><td class=\"number\">%u</td><td>%s</td><td>%s</td>", event->number, call,
-            *groups ? groups : event->pass->name);
+            place);
     add_cost(page, ds_profile_get_event_cost(profile, event->number));
     ds_html(page, "</tr>\n");
   }

@@ -137,7 +137,7 @@ show_row(Report *self, const DsComparisonRow *row)
 {
   const DsEvent *event = ds_comparison_get_any_event(self->comparison, row);
   g_autofree char *call = ds_event_describe(event);
-  g_autofree char *groups = ds_event_get_group_path(event);
+  g_autofree char *place = ds_event_dup_place(event);
   g_autofree char *numbers =
       row->events[0] && row->events[1]
           ? g_strdup_printf(_("Event %u of A, %u of B"), row->events[0], row->events[1])
@@ -147,8 +147,7 @@ show_row(Report *self, const DsComparisonRow *row)
   ds_html(self->page,
           "<article class=\"card\"><h3>%s<span class=\"badge %s\">%s</span></h3>"
           "<p class=\"dim\">%s · %s</p>\n",
-          numbers, ds_match_get_id(row->match), ds_match_get_title(row->match),
-          *groups ? groups : event->pass->name, call);
+          numbers, ds_match_get_id(row->match), ds_match_get_title(row->match), place, call);
   if (shown > 0)
     ds_html_begin_table(self->page, (const char *[]){_("Input"), "A", "B", NULL});
   for (guint i = 0; i < shown; i++) {

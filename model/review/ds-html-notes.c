@@ -209,8 +209,8 @@ show_thread(GString *page, const DsNote *thread, guint number, DsImageReader *re
   ds_html(page, "</h3>");
   if (event) {
     g_autofree char *call = ds_event_describe(event);
-    g_autofree char *groups = ds_event_get_group_path(event);
-    ds_html(page, "<p class=\"dim\">%s · %s</p>", *groups ? groups : event->pass->name, call);
+    g_autofree char *where = ds_event_dup_place(event);
+    ds_html(page, "<p class=\"dim\">%s · %s</p>", where, call);
   }
   if (event && anchor->kind == DS_ANCHOR_LINE)
     quote_line(page, anchor, capture);

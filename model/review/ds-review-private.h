@@ -13,7 +13,6 @@ struct _DsReview {
   DsSelection *selection; /* which owns this; NULL once it is gone */
   GSignalGroup *session_signals;
   DsWorker *reader;
-  guint reload_source;
   DsNotes *notes;
   GError *error;
   GPtrArray *capture_marks, *time_marks;

@@ -28,6 +28,7 @@ request_new(DsReview *self)
   Request *request = g_new0(Request, 1);
 
   request->session = g_object_ref(ds_selection_get_session(self->selection));
+  request->wants_author = !self->usual_author;
   return request;
 }
 
@@ -116,28 +117,15 @@ take_notes(gpointer owner, gpointer data, gpointer result, const GError *error)
 void
 ds_review_reload(DsReview *self)
 {
-  g_clear_handle_id(&self->reload_source, g_source_remove);
-  if (!has_notes(self))
-    return;
-
-  Request *request = request_new(self);
-  request->wants_author = !self->usual_author;
-  ds_worker_submit(self->reader, request);
-}
-
-static gboolean
-on_reload_due(gpointer data)
-{
-  DS_REVIEW(data)->reload_source = 0;
-  ds_review_reload(data);
-  return G_SOURCE_REMOVE;
+  if (has_notes(self))
+    ds_worker_submit(self->reader, request_new(self));
 }
 
 static void
 queue_reload(DsReview *self)
 {
-  if (self->reload_source == 0)
-    self->reload_source = g_timeout_add(RELOAD_MS, on_reload_due, self);
+  if (has_notes(self))
+    ds_worker_submit_later(self->reader, request_new(self), RELOAD_MS);
 }
 
 static void
@@ -291,7 +279,6 @@ leave_selection(gpointer data)
   DsReview *self = data;
 
   self->selection = NULL;
-  g_clear_handle_id(&self->reload_source, g_source_remove);
   g_clear_pointer(&self->reader, ds_worker_free);
   g_signal_group_set_target(self->session_signals, NULL);
   g_object_unref(self);

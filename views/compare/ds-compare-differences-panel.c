@@ -190,8 +190,8 @@ show_row(DsCompareDifferencesPanel *self, DsComparer *comparer)
   const DsEvent *event = ds_comparison_get_any_event(self->comparison, row);
   g_autofree char *name = ds_comparison_row_dup_name(row);
   g_autofree char *call = ds_event_describe(event);
-  g_autofree char *groups = ds_event_get_group_path(event);
-  g_autofree char *place = g_strdup_printf("%s · %s", call, *groups ? groups : event->pass->name);
+  g_autofree char *where = ds_event_dup_place(event);
+  g_autofree char *place = g_strdup_printf("%s · %s", call, where);
   g_autofree char *style = g_strconcat("match-", ds_comparer_get_row_style(comparer, row), NULL);
 
   gtk_label_set_text(self->heading, name);

@@ -148,10 +148,9 @@ fill_side(DsCompareEventsPanel *self, GtkWidget *box, const DsComparisonRow *row
 
   if (event) {
     g_autofree char *call = ds_event_describe(event);
-    g_autofree char *groups = ds_event_get_group_path(event);
+    g_autofree char *place = ds_event_dup_place(event);
 
-    tooltip =
-        g_strdup_printf("%u %s\n%s", event->number, call, *groups ? groups : event->pass->name);
+    tooltip = g_strdup_printf("%u %s\n%s", event->number, call, place);
     text = row->stands[side]
                ? name_event(event)
                : g_strdup_printf(side == DS_SIDE_A ? _("from %u") : _("to %u"), event->number);

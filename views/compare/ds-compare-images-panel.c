@@ -263,13 +263,6 @@ ds_compare_images_panel_update(DsPanel *panel, DsChange changes)
     show_pair(self);
 }
 
-/* A canvas also moves while it is being laid out, when no label may change. */
-static void
-on_canvas_changed(DsPanel *panel)
-{
-  ds_panel_queue_update(panel, DS_CHANGE_OTHER);
-}
-
 static void
 zoom(GtkWidget *widget, const char *action, GVariant *parameter)
 {
@@ -345,8 +338,11 @@ ds_compare_images_panel_init(DsCompareImagesPanel *self)
                                ds_picture_pair_request_free, ds_picture_pair_free);
   g_object_bind_property(self->canvases, "split", gtk_range_get_adjustment(GTK_RANGE(self->split)),
                          "value", G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
-  for (DsSide side = DS_SIDE_A; side <= DS_SIDE_B; side++)
-    g_object_connect(get_canvas(self, side), "swapped-object-signal::hovered", on_canvas_changed,
-                     self, "swapped-object-signal::picked", on_picked, self,
-                     "swapped-object-signal::notify::zoom", on_canvas_changed, self, NULL);
+  for (DsSide side = DS_SIDE_A; side <= DS_SIDE_B; side++) {
+    /* A canvas also moves while it is being laid out, when no label may change. */
+    ds_panel_follow(DS_PANEL(self), get_canvas(self, side), "hovered");
+    ds_panel_follow(DS_PANEL(self), get_canvas(self, side), "notify::zoom");
+    g_signal_connect_object(get_canvas(self, side), "picked", G_CALLBACK(on_picked), self,
+                            G_CONNECT_SWAPPED);
+  }
 }

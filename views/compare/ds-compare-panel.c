@@ -10,20 +10,12 @@ ds_compare_panel_get_comparer(gpointer panel)
   return ds_comparer_get(ds_panel_get_selection(panel));
 }
 
-static void
-on_comparer_changed(DsPanel *panel)
-{
-  ds_panel_queue_update(panel, DS_CHANGE_OTHER);
-}
-
 DsComparer *
 ds_compare_panel_follow(DsPanel *panel)
 {
   DsComparer *comparer = ds_compare_panel_get_comparer(panel);
 
-  if (!g_signal_handler_find(comparer, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, panel))
-    g_signal_connect_object(comparer, "changed", G_CALLBACK(on_comparer_changed), panel,
-                            G_CONNECT_SWAPPED);
+  ds_panel_follow(panel, comparer, "changed");
   ds_comparer_wake(comparer);
   return comparer;
 }

@@ -28,17 +28,10 @@ struct _DsExperimentsPanel {
 G_DEFINE_FINAL_TYPE(DsExperimentsPanel, ds_experiments_panel, DS_TYPE_PANEL)
 
 static void
-on_controls_changed(DsPanel *self)
-{
-  ds_panel_queue_update(self, DS_CHANGE_OTHER);
-}
-
-static void
 build(DsExperimentsPanel *self)
 {
   self->controls = ds_controls_get(ds_panel_get_selection(DS_PANEL(self)));
-  g_signal_connect_object(self->controls, "changed", G_CALLBACK(on_controls_changed), self,
-                          G_CONNECT_SWAPPED);
+  ds_panel_follow(DS_PANEL(self), self->controls, "changed");
   for (DsExperimentGroup group = 0; group < DS_N_EXPERIMENT_GROUPS; group++) {
     self->headings[group] = ds_run_label_new(_(ds_experiment_group_titles[group]), "section-title");
     gtk_box_append(self->groups, self->headings[group]);

@@ -14,7 +14,6 @@ struct _DsEditsPanel {
   GtkWidget *before, *after;
   GtkListBox *list;
   char *shown; /* what the rows stand for, so that they are made only when it changes */
-  gboolean follows;
 };
 
 G_DEFINE_FINAL_TYPE(DsEditsPanel, ds_edits_panel, DS_TYPE_PANEL)
@@ -118,7 +117,6 @@ static void
 show_lines(DsEditsPanel *self, GArray *lines, DsCapture *capture, gboolean running)
 {
   g_autoptr(GString) key = g_string_new(NULL);
-  GtkListBoxRow *row;
 
   g_string_printf(key, "%p %d", (void *)capture, running);
   for (guint i = 0; i < lines->len; i++) {
@@ -130,16 +128,9 @@ show_lines(DsEditsPanel *self, GArray *lines, DsCapture *capture, gboolean runni
     return;
   g_free(self->shown);
   self->shown = g_strdup(key->str);
-  while ((row = gtk_list_box_get_row_at_index(self->list, 0)) != NULL)
-    gtk_list_box_remove(self->list, GTK_WIDGET(row));
+  ds_list_box_remove_all(self->list);
   for (guint i = 0; i < lines->len; i++)
     gtk_list_box_append(self->list, create_row(&g_array_index(lines, Line, i), capture, running));
-}
-
-static void
-on_editor_changed(DsEditsPanel *self)
-{
-  ds_panel_queue_update(DS_PANEL(self), DS_CHANGE_OTHER);
 }
 
 static void
@@ -162,10 +153,7 @@ ds_edits_panel_update(DsPanel *panel, DsChange changes)
                                          "%u edits were active in this capture", count),
                       count);
 
-  if (!self->follows)
-    g_signal_connect_object(editor, "changed", G_CALLBACK(on_editor_changed), self,
-                            G_CONNECT_SWAPPED);
-  self->follows = TRUE;
+  ds_panel_follow(panel, editor, "changed");
   if (changes & DS_CHANGE_CAPTURE)
     g_clear_pointer(&self->shown, g_free);
 

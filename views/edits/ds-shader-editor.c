@@ -111,10 +111,8 @@ static void
 clear_messages(DsShaderEditor *self)
 {
   GtkTextIter start, end;
-  GtkListBoxRow *row;
 
-  while ((row = gtk_list_box_get_row_at_index(self->message_list, 0)) != NULL)
-    gtk_list_box_remove(self->message_list, GTK_WIDGET(row));
+  ds_list_box_remove_all(self->message_list);
   gtk_text_buffer_get_bounds(get_buffer(self), &start, &end);
   gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(get_buffer(self)), &start, &end, "error");
   gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(get_buffer(self)), &start, &end,

@@ -221,15 +221,14 @@ describe(DsCostChart *self, guint number, gboolean whole_pass)
 {
   const DsEvent *event = ds_capture_get_event(get_capture(self), number);
   g_autofree char *call = ds_event_describe(event);
-  g_autofree char *groups = ds_event_get_group_path(event);
+  g_autofree char *place = ds_event_dup_place(event);
   g_autofree char *cost =
       ds_describe_cost(whole_pass ? ds_profile_get_pass_cost(self->profile, event->pass->number)
                                   : ds_profile_get_event_cost(self->profile, number));
 
   if (whole_pass)
     return g_strdup_printf("%s\n%s", event->pass->name, cost ?: _("Not timed"));
-  return g_strdup_printf("%u %s\n%s\n%s", number, call, *groups ? groups : event->pass->name,
-                         cost ?: _("Not timed"));
+  return g_strdup_printf("%u %s\n%s\n%s", number, call, place, cost ?: _("Not timed"));
 }
 
 static gboolean

@@ -180,13 +180,10 @@ ds_cost_table_list_columns(DsCostTable *self, const char *action)
 
   for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
     g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
-    g_autoptr(GString) label = g_string_new(gtk_column_view_column_get_title(column));
 
-    g_string_replace(label, "_", "__", 0);
-    g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
-    g_menu_item_set_action_and_target(item, action, "u", i);
     if (gtk_column_view_column_get_visible(column) && get_index(column) != SHARE_COLUMN)
-      g_menu_append_item(menu, item);
+      ds_menu_append_text(menu, gtk_column_view_column_get_title(column), action,
+                          g_variant_new_uint32(i));
   }
   return G_MENU_MODEL(menu);
 }

@@ -170,16 +170,10 @@ show_nothing(DsCostsPanel *self)
 }
 
 static void
-on_profile_changed(DsCostsPanel *self)
-{
-  ds_panel_queue_update(DS_PANEL(self), DS_CHANGE_OTHER);
-}
-
-static void
 on_dashboard_changed(DsCostsPanel *self, guint changes)
 {
   if (changes & DS_DASHBOARD_TARGET)
-    on_profile_changed(self);
+    ds_panel_queue_update(DS_PANEL(self), DS_CHANGE_OTHER);
 }
 
 static void
@@ -189,8 +183,7 @@ ds_costs_panel_update(DsPanel *panel, DsChange changes)
 
   if (!self->profiling) {
     self->profiling = ds_profiling_get(get_selection(self));
-    g_signal_connect_object(self->profiling, "profile-changed", G_CALLBACK(on_profile_changed),
-                            self, G_CONNECT_SWAPPED);
+    ds_panel_follow(panel, self->profiling, "profile-changed");
     g_signal_connect_object(ds_dashboard_get(get_selection(self)), "changed",
                             G_CALLBACK(on_dashboard_changed), self, G_CONNECT_SWAPPED);
   }

@@ -93,12 +93,9 @@ list_places(GtkMenuButton *button, gpointer data)
 
   for (DsAnchorKind kind = DS_ANCHOR_SESSION; kind < DS_N_ANCHOR_KINDS; kind++) {
     g_autofree char *place = describe(data, kind);
-    g_autoptr(GString) label = g_string_new(place);
-    g_autofree char *action = g_strdup_printf("composer.place(uint32 %u)", kind);
 
-    g_string_replace(label, "_", "__", 0);
     if (place)
-      g_menu_append(menu, label->str, action);
+      ds_menu_append_text(menu, place, "composer.place", g_variant_new_uint32(kind));
   }
   gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
 }

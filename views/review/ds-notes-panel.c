@@ -90,8 +90,7 @@ list_threads(DsNotesPanel *self, const DsNote *visited)
   GPtrArray *threads = self->listed->threads;
   guint count = 0;
 
-  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
-    gtk_list_box_remove(self->list, GTK_WIDGET(row));
+  ds_list_box_remove_all(self->list);
   for (int of_program = 0; of_program < 2; of_program++) {
     for (guint i = 0; i < threads->len; i++) {
       const DsNote *thread = threads->pdata[i];
@@ -155,20 +154,13 @@ show_notes(DsNotesPanel *self, DsNotes *notes)
 }
 
 static void
-on_review_changed(DsNotesPanel *self)
-{
-  ds_panel_queue_update(DS_PANEL(self), DS_CHANGE_OTHER);
-}
-
-static void
 follow_review(DsNotesPanel *self)
 {
   if (self->review)
     return;
   self->review = ds_review_get(ds_panel_get_selection(DS_PANEL(self)));
   ds_note_composer_set_review(self->composer, self->review);
-  g_signal_connect_object(self->review, "changed", G_CALLBACK(on_review_changed), self,
-                          G_CONNECT_SWAPPED);
+  ds_panel_follow(DS_PANEL(self), self->review, "changed");
 }
 
 static void
@@ -197,7 +189,7 @@ list_again(DsNotesPanel *self, guint limit)
 {
   self->limit = limit;
   g_clear_pointer(&self->listed, ds_notes_unref);
-  on_review_changed(self);
+  ds_panel_queue_update(DS_PANEL(self), DS_CHANGE_OTHER);
 }
 
 static void
