@@ -10,6 +10,7 @@
 #include "model/ds-worker.h"
 #include "views/ds-console-lines.h"
 #include "views/ds-inspector-util.h"
+#include "views/ds-list-reveal.h"
 
 #define REFRESH_MS 250
 #define MAX_SHOWN_CHARACTERS 600

@@ -8,6 +8,7 @@
 #include "model/ds-worker.h"
 #include "views/ds-constant-row.h"
 #include "views/ds-inspector-util.h"
+#include "views/ds-list-reveal.h"
 #include "views/ds-paint.h"
 #include "views/ds-row-model.h"
 #include "views/ds-swatch.h"

@@ -98,37 +98,6 @@ ds_drop_down_set_choices(GtkDropDown *drop_down, GPtrArray *choices, guint selec
   gtk_drop_down_set_selected(drop_down, selected);
 }
 
-typedef struct {
-  guint position;
-  guint ticks_left;
-} Scroll;
-
-static gboolean
-scroll_again(GtkWidget *list, GdkFrameClock *clock, gpointer data)
-{
-  Scroll *scroll = g_object_get_data(G_OBJECT(list), "scroll");
-  GListModel *model = G_LIST_MODEL(gtk_list_view_get_model(GTK_LIST_VIEW(list)));
-
-  if (model != NULL && scroll->position < g_list_model_get_n_items(model))
-    gtk_widget_activate_action(list, "list.scroll-to-item", "u", scroll->position);
-  return --scroll->ticks_left > 0;
-}
-
-void
-ds_list_scroll_to(GtkWidget *list, guint position)
-{
-  Scroll *scroll = g_object_get_data(G_OBJECT(list), "scroll");
-
-  if (scroll == NULL) {
-    scroll = g_new0(Scroll, 1);
-    g_object_set_data_full(G_OBJECT(list), "scroll", scroll, g_free);
-  }
-  /* New rows have no height until a frame has laid them out, so the next frames repeat it. */
-  if (scroll->ticks_left == 0)
-    gtk_widget_add_tick_callback(list, scroll_again, NULL, NULL);
-  *scroll = (Scroll){position, 3};
-}
-
 void
 ds_copy_text(GtkWidget *widget, const char *text)
 {

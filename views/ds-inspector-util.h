@@ -27,9 +27,6 @@ char *ds_format_short_number(double value);
 /* Gives a drop-down over a GtkStringList these choices, unless it has them already. */
 void ds_drop_down_set_choices(GtkDropDown *drop_down, GPtrArray *choices, guint selected);
 
-/* Scrolls a GtkListView until the item is in view. */
-void ds_list_scroll_to(GtkWidget *list, guint position);
-
 /* Puts the text on the clipboard, and says so. */
 void ds_copy_text(GtkWidget *widget, const char *text);
 

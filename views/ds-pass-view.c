@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "views/ds-inspector-util.h"
+#include "views/ds-list-reveal.h"
 #include "views/ds-pass-lanes.h"
 #include "views/ds-resource-row.h"
 #include "views/ds-row-model.h"

@@ -5,6 +5,7 @@
 #include "views/ds-table.h"
 
 #include "views/ds-inspector-util.h"
+#include "views/ds-list-reveal.h"
 #include "views/ds-row-model.h"
 
 #define SEPARATOR "<span alpha='20%'> │ </span>"

@@ -53,6 +53,12 @@ class FrameDebuggerTest(ui.TestCase):
     def wait_event(self, event):
         self.workbench.wait_state("select-event", event)
 
+    def click_row(self, pattern, role, panel):
+        """A list scrolls for some frames after it is filled, and reuses its rows' widgets."""
+        self.workbench.find(re.compile(pattern), role, panel)
+        self.workbench.settle(quiet=15)
+        self.desktop.click(self.workbench.find(re.compile(pattern), role, panel).point())
+
     def focus_image_at_full_size(self):
         self.viewer = self.workbench.panel("Image")
         self.canvas = self.workbench.find("Image Canvas", within=self.viewer)
@@ -102,7 +108,7 @@ class FrameDebuggerTest(ui.TestCase):
 
         self.press("ctrl+e")
         self.workbench.choose_file("Export Image", self.folder / "out.png")
-        self.workbench.wait((self.folder / "out.png").exists, "the export")
+        self.workbench.find("Exported “out.png”", "label")
         self.assertTrue(same_pixels(Image.open(self.folder / "out.png"), final))
 
     def test_a_mip_of_an_input_texture_gives_its_texel(self):
@@ -138,8 +144,7 @@ class FrameDebuggerTest(ui.TestCase):
         self.workbench.find(f"{len(history)} changes", "label", panel)
 
         change = [change for change in history if change["event"] <= self.sun][-1]
-        row = self.workbench.find(re.compile(f"^{change['event']}  "), "label", panel)
-        self.desktop.click(row.point())
+        self.click_row(f"^{change['event']}  ", "label", panel)
         self.wait_event(change["event"])
 
     def test_event_list_filters_and_drives_the_selection(self):
@@ -149,8 +154,7 @@ class FrameDebuggerTest(ui.TestCase):
         self.press("ctrl+f")
         self.desktop.type("group:Sun")
         self.workbench.find(f"{len(matches)} of {len(self.events)} events", "label", panel)
-        row = self.workbench.find(re.compile(f"^{self.sun} Sun"), within=panel)
-        self.desktop.click(row.point())
+        self.click_row(f"^{self.sun} Sun", None, panel)
         self.wait_event(self.sun)
 
         self.press("ctrl+b", "alt+Right", "F2")
@@ -161,8 +165,11 @@ class FrameDebuggerTest(ui.TestCase):
         self.workbench.find("No event matches the filter.", "label", panel)
         search.text = ""
         self.workbench.select_event(self.globe)
-        row = self.workbench.find(re.compile(f"^{self.globe} Glass globe"), within=panel)
-        self.workbench.wait(lambda: row.parent.has("selected"), "the list to follow")
+
+        def is_selected():
+            row = panel.lookup(re.compile(f"^{self.globe} Glass globe"))
+            return row and row.parent.has("selected")
+        self.workbench.wait(is_selected, "the list to follow")
 
         self.workbench.find("Sort by Primitives", "button", panel).activate()
         most = max(self.events, key=lambda event: event.get("primitives") or 0)["event"]
