@@ -32,10 +32,7 @@ draw_label(GtkWidget *widget, GtkSnapshot *snapshot, const char *text, double x,
   pango_layout_get_pixel_size(layout, &width, NULL);
   if (x + width <= gtk_widget_get_width(widget)) {
     gtk_snapshot_append_color(snapshot, &ink, &GRAPHENE_RECT_INIT(x, y, 1, 3));
-    gtk_snapshot_save(snapshot);
-    gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(x, y + 3));
-    gtk_snapshot_append_layout(snapshot, layout, &ink);
-    gtk_snapshot_restore(snapshot);
+    ds_paint_layout(snapshot, layout, x, y + 3, &ink);
   }
   return x + width + LABEL_GAP;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "views/ds-bitmap-view.h"
+#include "views/ds-paint.h"
 
 #define LINE_WIDTH 1.5
 #define DOT_RADIUS 3.5F
@@ -22,13 +23,6 @@ typedef struct {
   DsChartLayer layer;
   DsDashboard *dashboard;
 } MarksLayer;
-
-GdkRGBA
-ds_color_from_rgb(guint32 color)
-{
-  return (GdkRGBA){(float)(color >> 16 & 255) / 255, (float)(color >> 8 & 255) / 255,
-                   (float)(color & 255) / 255, 1};
-}
 
 static void
 line_to(cairo_t *cr, const DsChartView *view, double time, double value)
@@ -116,17 +110,6 @@ has_same_scale(const DsChartView *a, const DsChartView *b)
 }
 
 static void
-append_pill(GtkSnapshot *snapshot, const GdkRGBA *color, const graphene_rect_t *bounds)
-{
-  GskRoundedRect pill;
-
-  gsk_rounded_rect_init_from_rect(&pill, bounds, bounds->size.height / 2);
-  gtk_snapshot_push_rounded_clip(snapshot, &pill);
-  gtk_snapshot_append_color(snapshot, color, bounds);
-  gtk_snapshot_pop(snapshot);
-}
-
-static void
 snapshot_series(DsChartLayer *layer, GtkWidget *chart, GtkSnapshot *snapshot,
                 const DsChartView *chart_view)
 {
@@ -155,10 +138,11 @@ snapshot_series(DsChartLayer *layer, GtkWidget *chart, GtkSnapshot *snapshot,
 
   point = isnan(view->cursor) ? NULL : ds_timeline_find(self->timeline, view->cursor);
   if (point != NULL && !isnan(point->mean))
-    append_pill(snapshot, &color,
-                &GRAPHENE_RECT_INIT(ds_chart_view_get_x(view, point->time) - DOT_RADIUS,
-                                    ds_chart_view_get_y(view, point->mean) - DOT_RADIUS,
-                                    2 * DOT_RADIUS, 2 * DOT_RADIUS));
+    ds_paint_pill(snapshot,
+                  &GRAPHENE_RECT_INIT(ds_chart_view_get_x(view, point->time) - DOT_RADIUS,
+                                      ds_chart_view_get_y(view, point->mean) - DOT_RADIUS,
+                                      2 * DOT_RADIUS, 2 * DOT_RADIUS),
+                  &color);
 }
 
 void
@@ -202,11 +186,9 @@ draw_flag(GtkWidget *chart, GtkSnapshot *snapshot, const DsChartView *view, cons
   width = (float)MAX(text_width + 8, height);
   x = MAX(MIN(x - width / 2, view->plot.origin.x + view->plot.size.width - width),
           view->plot.origin.x);
-  append_pill(snapshot, color, &GRAPHENE_RECT_INIT(x, 0, width, height));
-  gtk_snapshot_save(snapshot);
-  gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(roundf(x + (width - text_width) / 2), 0));
-  gtk_snapshot_append_layout(snapshot, layout, &(GdkRGBA){1, 1, 1, 1});
-  gtk_snapshot_restore(snapshot);
+  ds_paint_pill(snapshot, &GRAPHENE_RECT_INIT(x, 0, width, height), color);
+  ds_paint_layout(snapshot, layout, roundf(x + (width - text_width) / 2), 0,
+                  &(GdkRGBA){1, 1, 1, 1});
   return x + width;
 }
 
@@ -230,10 +212,7 @@ draw_spell(GtkWidget *chart, GtkSnapshot *snapshot, const DsChartView *view, con
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(chart, spell->summary);
   pango_layout_set_width(layout, (int)(width - 8) * PANGO_SCALE);
   pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
-  gtk_snapshot_save(snapshot);
-  gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(left + 5, view->plot.origin.y + 1));
-  gtk_snapshot_append_layout(snapshot, layout, &color);
-  gtk_snapshot_restore(snapshot);
+  ds_paint_layout(snapshot, layout, left + 5, view->plot.origin.y + 1, &color);
 }
 
 static void
@@ -270,8 +249,8 @@ snapshot_marks(DsChartLayer *layer, GtkWidget *chart, GtkSnapshot *snapshot,
       if (kind == DS_MARK_CAPTURE) {
         taken[kind] = draw_flag(chart, snapshot, view, &color, mark->index + 1, x + 0.5F) + 8;
       } else {
-        append_pill(snapshot, &color,
-                    &GRAPHENE_RECT_INIT(x - 3, 1, 2 * DOT_RADIUS, 2 * DOT_RADIUS));
+        ds_paint_pill(snapshot, &GRAPHENE_RECT_INIT(x - 3, 1, 2 * DOT_RADIUS, 2 * DOT_RADIUS),
+                      &color);
         taken[kind] = x + DOT_RADIUS;
       }
     }

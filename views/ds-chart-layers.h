@@ -6,8 +6,6 @@
 
 G_BEGIN_DECLS
 
-GdkRGBA ds_color_from_rgb(guint32 color);
-
 typedef struct {
   guint32 color;
   double scale; /* by which values are multiplied to fit the chart's axis */

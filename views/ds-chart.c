@@ -62,10 +62,7 @@ draw_label(DsChart *self, GtkSnapshot *snapshot, const char *text, double x, dou
   x -= width * align;
   if (x + width > gtk_widget_get_width(GTK_WIDGET(self)))
     return;
-  gtk_snapshot_save(snapshot);
-  gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(round(MAX(x, 0)), round(y - height / 2.0)));
-  gtk_snapshot_append_layout(snapshot, layout, &color);
-  gtk_snapshot_restore(snapshot);
+  ds_paint_layout(snapshot, layout, round(MAX(x, 0)), round(y - height / 2.0), &color);
 }
 
 static void

@@ -86,11 +86,9 @@ on_filter_changed(DsConsolePanel *self)
   self->choice.least = gtk_drop_down_get_selected(self->severities);
   self->choice.sources =
       source_choices[gtk_drop_down_get_selected(self->sources) % G_N_ELEMENTS(source_choices)];
-  if (ds_log_filter_set_text(&self->choice, gtk_editable_get_text(self->search),
-                             gtk_toggle_button_get_active(self->pattern), &error))
-    gtk_widget_remove_css_class(GTK_WIDGET(self->search), "error");
-  else
-    gtk_widget_add_css_class(GTK_WIDGET(self->search), "error");
+  ds_widget_set_class(self->search, "error",
+                      !ds_log_filter_set_text(&self->choice, gtk_editable_get_text(self->search),
+                                              gtk_toggle_button_get_active(self->pattern), &error));
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->search), error != NULL ? error->message : NULL);
   gtk_filter_changed(self->filter, GTK_FILTER_CHANGE_DIFFERENT);
   update_count(self);

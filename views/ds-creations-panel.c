@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "views/ds-bars.h"
+#include "views/ds-inspector-util.h"
 
 #define MAX_KINDS 16
 #define HISTORY_BARS 30
@@ -106,7 +107,7 @@ fill_row(const Row *row, const Kind *kind, const DsSpan *span)
 
   gtk_label_set_text(GTK_LABEL(row->name), get_noun(&kind->total.counter));
   gtk_label_set_text(GTK_LABEL(row->count), count);
-  (lit ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(row->lamp, "lit");
+  ds_widget_set_class(row->lamp, "lit", lit);
   gtk_accessible_update_property(GTK_ACCESSIBLE(row->lamp), GTK_ACCESSIBLE_PROPERTY_LABEL, state,
                                  -1);
   gtk_accessible_update_property(GTK_ACCESSIBLE(row->bars), GTK_ACCESSIBLE_PROPERTY_LABEL, name,

@@ -110,10 +110,7 @@ static int
 paint_text(GtkSnapshot *snapshot, PangoLayout *layout, int x, int y, int width, GdkRGBA color)
 {
   pango_layout_set_width(layout, MAX(width, 1) * PANGO_SCALE);
-  gtk_snapshot_save(snapshot);
-  gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(x, y));
-  gtk_snapshot_append_layout(snapshot, layout, &color);
-  gtk_snapshot_restore(snapshot);
+  ds_paint_layout(snapshot, layout, x, y, &color);
   pango_layout_get_pixel_size(layout, &width, NULL);
   g_object_unref(layout);
   return width;

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "views/ds-chart-layers.h"
+#include "views/ds-paint.h"
 
 typedef struct {
   DsDashboard *dashboard;

@@ -17,8 +17,9 @@ ds_page_take_list(DsSheet *sheet, DsValue *group, const char *path)
   return list;
 }
 
-DsSheetRow *
-ds_page_add_range(DsSheet *sheet, const char *badge, const char *label, DsValue *range)
+/* A link to where the bytes of a range are: a buffer, or client memory. It has no detail. */
+static DsSheetRow *
+add_range(DsSheet *sheet, const char *badge, const char *label, DsValue *range)
 {
   DsSheetRow *row = ds_sheet_add_slot(sheet, badge, label, range, "buffer");
   DsValue *data = ds_value_lookup(range, "data");
@@ -39,7 +40,7 @@ DsSheetRow *
 ds_page_add_binding(DsSheet *sheet, const char *label, DsValue *range)
 {
   g_autofree char *binding = ds_sheet_format_node(sheet, ds_value_lookup(range, "binding"));
-  DsSheetRow *row = ds_page_add_range(sheet, binding, label, range);
+  DsSheetRow *row = add_range(sheet, binding, label, range);
   g_autofree char *size = g_format_size((guint64)MAX(ds_value_get_int(range, "size", 0), 0));
   g_autofree char *offset = ds_sheet_format_node(sheet, ds_value_lookup(range, "offset"));
 
@@ -124,7 +125,7 @@ add_attribute(DsSheet *sheet, DsValue *attribute)
   DsSheetRow *row;
 
   if (ds_value_get_boolean(attribute, "enabled", TRUE)) {
-    row = ds_page_add_range(sheet, location, name, attribute);
+    row = add_range(sheet, location, name, attribute);
     row->detail = describe_attribute(sheet, attribute, row->link.resource != 0);
     /* The address of a client array says nothing about the draw. */
     row->changed |= ds_sheet_take_all(sheet, attribute, "offset") && row->link.resource != 0;
@@ -163,12 +164,12 @@ add_vertex_input(DsSheet *sheet, DsValue *input)
     ds_sheet_add(sheet, DS_ROW_LINK, _("Geometry"), _("Table and preview"))->link.panel =
         "geometry";
   if (indices != NULL)
-    ds_page_add_range(sheet, NULL, _("Index buffer"), indices);
+    add_range(sheet, NULL, _("Index buffer"), indices);
   ds_sheet_take(sheet, indices, "size");
   ds_sheet_add_fields(sheet, indices, index_fields);
   ds_sheet_add_rest(sheet, indices);
   if (indirect != NULL)
-    ds_page_add_range(sheet, NULL, _("Indirect commands"), indirect);
+    add_range(sheet, NULL, _("Indirect commands"), indirect);
   ds_sheet_add_rest(sheet, indirect);
 
   ds_sheet_add_section(sheet, _("Attributes"));

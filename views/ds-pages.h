@@ -25,10 +25,7 @@ void ds_page_add_rasterizer(DsSheet *sheet, DsValue *rasterizer);
 void ds_page_add_raster_operations(DsSheet *sheet, DsValue *operations);
 void ds_page_add_scissor(DsSheet *sheet, DsValue *rasterizer);
 void ds_page_add_outputs(DsSheet *sheet);
-/* A link to where the bytes of a range are: a buffer, or client memory. Its detail is left empty.
- */
-DsSheetRow *ds_page_add_range(DsSheet *sheet, const char *badge, const char *label, DsValue *range);
-/* The same for a range that has a `binding`, an `offset` and a `size`. */
+/* A link to the bytes of a range that has a `binding`, an `offset` and a `size`. */
 DsSheetRow *ds_page_add_binding(DsSheet *sheet, const char *label, DsValue *range);
 /* Returns a list of the state, having shown the reason if it is missing. */
 DsValue *ds_page_take_list(DsSheet *sheet, DsValue *group, const char *path);

@@ -29,13 +29,20 @@ ds_paint_named_color(GtkWidget *widget, const char *name, float alpha)
 G_GNUC_END_IGNORE_DEPRECATIONS
 
 GdkRGBA
+ds_color_from_rgb(guint32 color)
+{
+  return (GdkRGBA){(float)(color >> 16 & 255) / 255, (float)(color >> 8 & 255) / 255,
+                   (float)(color & 255) / 255, 1};
+}
+
+GdkRGBA
 ds_paint_pass_color(guint index, float alpha)
 {
   static const guint32 palette[] = {0x3584e4, 0x2ec27e, 0xc061cb, 0xff9f38, 0x33b2c4, 0xb5835a};
-  guint32 rgb = palette[index % G_N_ELEMENTS(palette)];
+  GdkRGBA color = ds_color_from_rgb(palette[index % G_N_ELEMENTS(palette)]);
 
-  return (GdkRGBA){(float)(rgb >> 16) / 255, (float)(rgb >> 8 & 0xff) / 255,
-                   (float)(rgb & 0xff) / 255, alpha};
+  color.alpha = alpha;
+  return color;
 }
 
 PangoLayout *
@@ -51,6 +58,16 @@ ds_paint_new_layout(GtkWidget *widget, int size)
 }
 
 void
+ds_paint_layout(GtkSnapshot *snapshot, PangoLayout *layout, double x, double y,
+                const GdkRGBA *color)
+{
+  gtk_snapshot_save(snapshot);
+  gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(x, y));
+  gtk_snapshot_append_layout(snapshot, layout, color);
+  gtk_snapshot_restore(snapshot);
+}
+
+void
 ds_paint_centred_text(GtkSnapshot *snapshot, PangoLayout *layout, const char *text,
                       const graphene_rect_t *area, const GdkRGBA *color)
 {
@@ -59,14 +76,21 @@ ds_paint_centred_text(GtkSnapshot *snapshot, PangoLayout *layout, const char *te
   if (text)
     pango_layout_set_text(layout, text, -1);
   pango_layout_get_pixel_extents(layout, NULL, &extent);
-  gtk_snapshot_save(snapshot);
-  gtk_snapshot_translate(
-      snapshot,
-      &GRAPHENE_POINT_INIT(
-          roundf(area->origin.x + (area->size.width - (float)extent.width) / 2 - (float)extent.x),
-          roundf(area->origin.y + (area->size.height - (float)extent.height) / 2)));
-  gtk_snapshot_append_layout(snapshot, layout, color);
-  gtk_snapshot_restore(snapshot);
+  ds_paint_layout(
+      snapshot, layout,
+      roundf(area->origin.x + (area->size.width - (float)extent.width) / 2 - (float)extent.x),
+      roundf(area->origin.y + (area->size.height - (float)extent.height) / 2), color);
+}
+
+void
+ds_paint_pill(GtkSnapshot *snapshot, const graphene_rect_t *area, const GdkRGBA *color)
+{
+  GskRoundedRect pill;
+
+  gsk_rounded_rect_init_from_rect(&pill, area, area->size.height / 2);
+  gtk_snapshot_push_rounded_clip(snapshot, &pill);
+  gtk_snapshot_append_color(snapshot, color, area);
+  gtk_snapshot_pop(snapshot);
 }
 
 void

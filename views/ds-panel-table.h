@@ -12,7 +12,6 @@ typedef struct {
   const char *title; /* not yet translated */
   const char *icon_name;
   GType (*get_type)(void);
-
 } DsPanelInfo;
 
 /* Ends with an entry whose id is NULL. */

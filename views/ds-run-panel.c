@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "model/ds-worker.h"
+#include "views/ds-inspector-util.h"
 
 typedef struct {
   DsRunQuery query;
@@ -180,10 +181,10 @@ ds_run_query_describe_range(const DsRunQuery *query)
 GtkWidget *
 ds_run_label_new(const char *text, const char *classes)
 {
-  g_auto(GStrv) names = g_strsplit(classes, " ", -1);
+  GtkLabel *label = ds_label_new_ellipsized(classes);
 
-  return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize",
-                      PANGO_ELLIPSIZE_END, "css-classes", names, NULL);
+  gtk_label_set_text(label, text != NULL ? text : "");
+  return GTK_WIDGET(label);
 }
 
 static void

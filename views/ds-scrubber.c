@@ -194,16 +194,12 @@ paint_playhead(DsScrubber *self, GtkSnapshot *snapshot, float height)
   graphene_rect_t place = place_event(self, self->event, 0, height, 2);
   float middle = floorf(place.origin.x + place.size.width / 2);
   GdkRGBA tint = self->backdrop_ink;
-  GskRoundedRect knob;
 
   tint.alpha = 0.2F;
   gtk_snapshot_append_color(snapshot, &tint, &place);
   tint.alpha = 1;
   gtk_snapshot_append_color(snapshot, &tint, &GRAPHENE_RECT_INIT(middle - 1, 0, 2, height));
-  gsk_rounded_rect_init_from_rect(&knob, &GRAPHENE_RECT_INIT(middle - 4, -3, 8, 8), 4);
-  gtk_snapshot_push_rounded_clip(snapshot, &knob);
-  gtk_snapshot_append_color(snapshot, &tint, &knob.bounds);
-  gtk_snapshot_pop(snapshot);
+  ds_paint_pill(snapshot, &GRAPHENE_RECT_INIT(middle - 4, -3, 8, 8), &tint);
 }
 
 static void

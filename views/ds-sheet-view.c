@@ -35,16 +35,6 @@ obtain_row(DsSheetView *self, GHashTable *used, const char *section, DsRowKind k
   return widget;
 }
 
-static void
-clear(DsSheetView *self)
-{
-  GtkWidget *child;
-
-  g_hash_table_remove_all(self->pool);
-  while ((child = gtk_widget_get_first_child(GTK_WIDGET(self))) != NULL)
-    gtk_box_remove(GTK_BOX(self), child);
-}
-
 static GtkWidget *
 get_visible_before(GtkWidget *widget)
 {
@@ -58,7 +48,8 @@ void
 ds_sheet_view_show(DsSheetView *self, DsSheet *sheet, gboolean with_unused)
 {
   if (sheet == NULL) {
-    clear(self);
+    g_hash_table_remove_all(self->pool);
+    ds_box_remove_all(GTK_BOX(self));
     return;
   }
 
