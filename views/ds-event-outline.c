@@ -47,7 +47,8 @@ static void
 add_event(DsOutlineRow *row, const DsEvent *event)
 {
   row->event = event;
-  row->n_events++;
+  if (row->n_events++ == 0)
+    row->first_event = event->number;
   row->has_error |= event->error != NULL;
   add_count(&row->primitives, event->primitives);
   add_count(&row->pixels_changed, event->pixels_changed);

@@ -15,7 +15,8 @@ typedef enum {
 typedef struct {
   DsOutlineRowKind kind;
   guint depth;
-  const DsEvent *event;  /* of a heading: its last */
+  const DsEvent *event; /* of a heading: its last */
+  guint first_event;
   gconstpointer subject; /* of a heading: its DsPass or DsGroup */
   gboolean collapsed;
   gboolean has_error;

@@ -175,10 +175,9 @@ paint_first_line(DsEventRow *self, GtkSnapshot *snapshot, int left, int right, i
                ds_paint_named_color(widget, "error_color", 1));
   }
   /* A heading stands for the events that it hides. */
-  guint first = is_heading(self) && !self->row.collapsed ? G_MAXUINT : self->row.event->number;
-  right -= ds_note_marks_paint_events(widget, snapshot, first,
-                                      first + (self->row.collapsed ? self->row.n_events - 1 : 0),
-                                      right, icon_y);
+  if (!is_heading(self) || self->row.collapsed)
+    right -= ds_note_marks_paint_events(widget, snapshot, self->row.first_event,
+                                        self->row.event->number, right, icon_y);
   if (self->bookmarked) {
     right -= ICON;
     paint_icon(self, snapshot, "starred-symbolic", right, icon_y,

@@ -84,6 +84,8 @@ test_outline_nests_and_folds(Fixture *fixture, gconstpointer data)
   g_autoptr(GArray) folded = ds_event_outline_new(capture, events, TRUE, collapsed);
   assert_outline(folded, "[29] .1 .[10] .6 .[12] ..12");
   g_assert_cmpint(ds_event_outline_find(folded, 3), ==, 2);
+  g_assert_cmpuint(g_array_index(folded, DsOutlineRow, 2).first_event, ==, 2);
+  g_assert_cmpuint(g_array_index(folded, DsOutlineRow, 2).event->number, ==, 5);
 
   g_autoptr(GArray) flat = ds_event_outline_new(capture, events, FALSE, collapsed);
   assert_outline(flat, "1 2 3 5 6 12");
