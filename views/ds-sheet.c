@@ -6,6 +6,7 @@
 
 /* Far above any real state; a damaged file must not be able to ask for endless widgets. */
 #define MAX_GENERIC_ROWS 2000
+#define MAX_ROWS 5000
 #define MAX_TEXT_LENGTH 1000
 
 static void
@@ -393,7 +394,7 @@ ds_sheet_select_rows(DsSheet *self, gboolean with_unused)
   GPtrArray *rows = g_ptr_array_new();
   DsSheetRow *waiting = NULL;
 
-  for (guint i = 0; i < self->rows->len; i++) {
+  for (guint i = 0; i < self->rows->len && rows->len < MAX_ROWS; i++) {
     DsSheetRow *row = g_ptr_array_index(self->rows, i);
 
     if (row->kind == DS_ROW_SECTION && (row->text == NULL || (row->unused && !with_unused))) {

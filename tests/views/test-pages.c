@@ -154,6 +154,26 @@ test_survives_nodes_of_the_wrong_type(void)
   }
 }
 
+static void
+write_endless_attributes(DsBuffer *out)
+{
+  size_t input = ds_tree_group(out, "vertex_input"), list = ds_tree_list(out, "attributes");
+
+  for (int i = 0; i < 20000; i++)
+    ds_tree_end(out, ds_tree_group(out, NULL));
+  ds_tree_end(out, list);
+  ds_tree_end(out, input);
+}
+
+static void
+test_bounds_the_rows_of_a_page(void)
+{
+  g_autofree char *text = write_page(write_endless_attributes, DS_STAGE_VERTEX_INPUT);
+  g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
+
+  g_assert_cmpuint(g_strv_length(lines), ==, 5000);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -162,5 +182,6 @@ main(int argc, char **argv)
   g_test_add_func("/pages/gives-the-reason-for-a-missing-stage",
                   test_gives_the_reason_for_a_missing_stage);
   g_test_add_func("/pages/survives-nodes-of-the-wrong-type", test_survives_nodes_of_the_wrong_type);
+  g_test_add_func("/pages/bounds-the-rows-of-a-page", test_bounds_the_rows_of_a_page);
   return g_test_run();
 }
