@@ -334,6 +334,9 @@ ds_buffer_panel_update(DsPanel *panel, DsChange changes)
   DsSelection *selection = ds_panel_get_selection(panel);
   DsCapture *capture = ds_selection_get_capture(selection);
 
+  /* In another session, the same serials name other buffers. */
+  if (changes & DS_CHANGE_SESSION)
+    g_hash_table_remove_all(self->own_layouts);
   if (changes & DS_CHANGE_CAPTURE) {
     ds_worker_cancel(self->worker);
     g_clear_pointer(&self->ranges, g_ptr_array_unref);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "views/ds-inspector-util.h"
 #include "views/ds-run-panel.h"
 
 struct _DsTriggerButton {
@@ -11,7 +12,6 @@ struct _DsTriggerButton {
   GtkMenuButton *button;
   GtkWidget *list, *entry, *problem;
   DsDashboard *dashboard;
-  guint n_listed;
 };
 
 G_DEFINE_FINAL_TYPE(DsTriggerButton, ds_trigger_button, ADW_TYPE_BIN)
@@ -74,7 +74,7 @@ add_trigger(DsTriggerButton *self)
 }
 
 static void
-add_row(DsTriggerButton *self, const DsTrigger *trigger)
+add_row(DsTriggerButton *self, const DsTrigger *trigger, guint index)
 {
   g_autofree char *text = ds_trigger_to_string(trigger);
   g_autofree char *name = g_strdup_printf(_("Remove %s"), text);
@@ -85,11 +85,26 @@ add_row(DsTriggerButton *self, const DsTrigger *trigger)
 
   gtk_widget_set_hexpand(label, TRUE);
   gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
-  g_object_set_data(G_OBJECT(button), "index", GUINT_TO_POINTER(self->n_listed++));
+  g_object_set_data(G_OBJECT(button), "index", GUINT_TO_POINTER(index));
   g_signal_connect_swapped(button, "clicked", G_CALLBACK(remove_trigger), self);
   gtk_box_append(GTK_BOX(row), label);
   gtk_box_append(GTK_BOX(row), button);
   gtk_box_append(GTK_BOX(self->list), row);
+}
+
+static gboolean
+is_listed(DsTriggerButton *self, GArray *triggers)
+{
+  GtkWidget *row = gtk_widget_get_first_child(self->list);
+
+  for (guint i = 0; i < triggers->len; i++, row = gtk_widget_get_next_sibling(row)) {
+    g_autofree char *text = ds_trigger_to_string(&g_array_index(triggers, DsTrigger, i));
+
+    if (row == NULL ||
+        !g_str_equal(text, gtk_label_get_text(GTK_LABEL(gtk_widget_get_first_child(row)))))
+      return FALSE;
+  }
+  return row == NULL;
 }
 
 void
@@ -101,12 +116,11 @@ ds_trigger_button_show(DsTriggerButton *self, DsDashboard *dashboard)
   self->dashboard = dashboard;
   triggers = dup_triggers(self);
   gtk_widget_set_visible(GTK_WIDGET(self), ds_dashboard_get_target(dashboard) != NULL);
-  if (triggers->len == self->n_listed)
+  if (is_listed(self, triggers))
     return;
-  for (; self->n_listed > 0; self->n_listed--)
-    gtk_box_remove(GTK_BOX(self->list), gtk_widget_get_first_child(self->list));
+  ds_box_remove_all(GTK_BOX(self->list));
   for (guint i = 0; i < triggers->len; i++)
-    add_row(self, &g_array_index(triggers, DsTrigger, i));
+    add_row(self, &g_array_index(triggers, DsTrigger, i), i);
   label = g_strdup_printf(ngettext("%u Trigger", "%u Triggers", triggers->len), triggers->len);
   gtk_menu_button_set_label(self->button, triggers->len > 0 ? label : _("Triggers"));
 }
