@@ -25,6 +25,8 @@ struct _DsGraph {
   DsDashboard *dashboard;
   guint index;
   DsGraphSpec spec;
+  gboolean compact;
+  int legend_width; /* that its entries were fitted to */
   DsCounterInfo counters[DS_MAX_GRAPH_LINES];
   const DsTimeline *timelines[DS_MAX_GRAPH_LINES];
 };
@@ -43,17 +45,35 @@ get_label(DsGraph *self, guint line)
   return *self->spec.lines[line].label ? self->spec.lines[line].label : self->counters[line].name;
 }
 
+/* The one under the cursor, or else the last. May be NULL. */
+static const DsTimelinePoint *
+get_point(DsGraph *self, guint line)
+{
+  double cursor = ds_chart_get_view(self->chart)->cursor;
+
+  return isnan(cursor) ? ds_timeline_get_last(self->timelines[line])
+                       : ds_timeline_find(self->timelines[line], cursor);
+}
+
+static char *
+format_value(DsGraph *self, guint line)
+{
+  const DsTimelinePoint *point = get_point(self, line);
+
+  if (self->counters[line].unavailable != NULL)
+    return g_strdup(_("unavailable"));
+  return ds_series_format(point != NULL ? point->mean : NAN, get_unit(self, line));
+}
+
 /* Its spaces do not break, and its padding keeps the next entry still as the value changes. */
 static void
-append_entry(DsGraph *self, GString *markup, guint line, double value)
+append_entry(DsGraph *self, GString *markup, guint line, gboolean padded)
 {
-  g_autofree char *text = self->counters[line].unavailable != NULL
-                              ? g_strdup(_("unavailable"))
-                              : ds_series_format(value, get_unit(self, line));
+  g_autofree char *text = format_value(self, line);
   g_autofree char *escaped = g_markup_printf_escaped("%s <b>%s</b>", get_label(self, line), text);
   g_autoptr(GString) entry = g_string_new(escaped);
 
-  for (glong i = g_utf8_strlen(text, -1); i < VALUE_CHARACTERS; i++)
+  for (glong i = g_utf8_strlen(text, -1); padded && i < VALUE_CHARACTERS; i++)
     g_string_append(entry, "\u2007");
   g_string_replace(entry, " ", "\u00a0", 0);
   g_string_append_printf(markup, "<span foreground='#%06x'>●</span>\u00a0%s ",
@@ -61,30 +81,58 @@ append_entry(DsGraph *self, GString *markup, guint line, double value)
 }
 
 static void
+write_legend(DsGraph *self, GString *markup, guint n_entries)
+{
+  g_string_truncate(markup, 0);
+  for (guint i = 0; i < n_entries; i++)
+    append_entry(self, markup, i, n_entries > 1);
+  if (n_entries < self->spec.n_lines)
+    g_string_append_printf(markup, "<span alpha='60%%'>+%u</span>", self->spec.n_lines - n_entries);
+}
+
+static gboolean
+fits_legend(DsGraph *self, const char *markup)
+{
+  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self->legend), NULL);
+  int width;
+
+  pango_layout_set_markup(layout, markup, -1);
+  pango_layout_get_pixel_size(layout, &width, NULL);
+  return width <= self->legend_width;
+}
+
+/* A compact legend has one line. It counts the entries that do not fit; its tooltip has them. */
+static void
 update_legend(DsGraph *self)
 {
-  const DsChartView *view = ds_chart_get_view(self->chart);
-  g_autoptr(GString) markup = g_string_new(self->spec.n_lines == 0 ? _("No counters yet") : NULL);
+  g_autoptr(GString) markup = g_string_new(NULL);
+  guint n_entries = self->spec.n_lines;
+
+  self->legend_width = gtk_widget_get_width(GTK_WIDGET(self->legend));
+  write_legend(self, markup, n_entries);
+  while (self->compact && n_entries > 1 && !fits_legend(self, markup->str))
+    write_legend(self, markup, --n_entries);
+  if (n_entries == 0)
+    gtk_label_set_text(self->legend, _("No counters yet"));
+  else if (!g_str_equal(gtk_label_get_label(self->legend), markup->str))
+    gtk_label_set_markup(self->legend, markup->str);
+}
+
+static void
+update_details(DsGraph *self)
+{
   const DsTimelinePoint *shown = NULL;
   g_autofree char *details = NULL;
 
-  for (guint i = 0; i < self->spec.n_lines; i++) {
-    const DsTimelinePoint *point = isnan(view->cursor)
-                                       ? ds_timeline_get_last(self->timelines[i])
-                                       : ds_timeline_find(self->timelines[i], view->cursor);
-
-    append_entry(self, markup, i, point != NULL ? point->mean : NAN);
-    shown = shown != NULL ? shown : point;
-  }
-  if (!isnan(view->cursor) && shown != NULL) {
+  for (guint i = 0; i < self->spec.n_lines && shown == NULL; i++)
+    shown = get_point(self, i);
+  if (!isnan(ds_chart_get_view(self->chart)->cursor) && shown != NULL) {
     g_autofree char *time = ds_timeline_format_time(shown->time, 0.01);
 
     details = shown->frame != 0
                   ? g_strdup_printf(_("frame %llu at %s"), (unsigned long long)shown->frame, time)
                   : g_strdup_printf(_("means at %s"), time);
   }
-  if (!g_str_equal(gtk_label_get_label(self->legend), markup->str))
-    gtk_label_set_markup(self->legend, markup->str);
   gtk_label_set_text(self->details, details != NULL ? details : "");
 }
 
@@ -96,8 +144,10 @@ describe_lines(DsGraph *self, int x, int y, gboolean keyboard, GtkTooltip *toolt
   for (guint i = 0; i < self->spec.n_lines; i++) {
     const DsCounterInfo *counter = &self->counters[i];
     g_autofree char *status = ds_counter_info_dup_status(counter);
+    g_autofree char *value = format_value(self, i);
 
-    g_string_append_printf(text, "%s%s (%s): %s", i > 0 ? "\n\n" : "", get_label(self, i), status,
+    g_string_append_printf(text, "%s%s: %s (%s)\n%s", i > 0 ? "\n\n" : "", get_label(self, i),
+                           value, status,
                            counter->unavailable ? counter->unavailable : counter->description);
     if (!g_str_equal(get_unit(self, i), get_unit(self, 0)))
       g_string_append_printf(text, " %s",
@@ -164,6 +214,7 @@ ds_graph_show(DsGraph *self, const DsGraphSpec *spec, const DsRunInfo *run,
               DsTimeline *const *timelines, gboolean compact)
 {
   self->spec = *spec;
+  self->compact = compact;
   for (guint i = 0; i < spec->n_lines; i++) {
     const char *id = spec->lines[i].counter;
 
@@ -184,6 +235,7 @@ ds_graph_show(DsGraph *self, const DsGraphSpec *spec, const DsRunInfo *run,
   gtk_widget_set_vexpand(GTK_WIDGET(self), compact || spec->height == 0);
   gtk_widget_set_visible(self->grip, !compact);
   gtk_label_set_wrap(self->legend, !compact);
+  gtk_label_set_max_width_chars(self->legend, compact ? 1 : -1);
   gtk_label_set_ellipsize(self->legend, compact ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE);
   g_simple_action_set_state(find_action(self, "percent"), g_variant_new_boolean(spec->percent));
   g_simple_action_set_enabled(find_action(self, "up"), self->index > 0);
@@ -202,6 +254,7 @@ ds_graph_follow_cursor(DsGraph *self)
   ds_chart_set_cursor(self->chart, ds_dashboard_get_cursor(self->dashboard), selected ? from : NAN,
                       to);
   update_legend(self);
+  update_details(self);
 }
 
 DsChart *
@@ -292,6 +345,24 @@ ds_graph_new(DsDashboard *dashboard, guint index)
   return self;
 }
 
+static gboolean
+refit_legend(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  update_legend(DS_GRAPH(widget));
+  return G_SOURCE_REMOVE;
+}
+
+/* A box is not told of its size, and a label may not change while it is laid out or drawn. */
+static void
+ds_graph_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  DsGraph *self = DS_GRAPH(widget);
+
+  if (self->compact && self->legend_width != gtk_widget_get_width(GTK_WIDGET(self->legend)))
+    gtk_widget_add_tick_callback(widget, refit_legend, NULL, NULL);
+  GTK_WIDGET_CLASS(ds_graph_parent_class)->snapshot(widget, snapshot);
+}
+
 static void
 ds_graph_finalize(GObject *object)
 {
@@ -306,6 +377,7 @@ ds_graph_class_init(DsGraphClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->finalize = ds_graph_finalize;
+  widget_class->snapshot = ds_graph_snapshot;
   g_type_ensure(DS_TYPE_CHART);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/drawscope/views/ds-graph.ui");
   gtk_widget_class_bind_template_child(widget_class, DsGraph, chart);
