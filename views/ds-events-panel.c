@@ -1,17 +1,11 @@
 #include "config.h"
 
-#include "views/ds-events-panel.h"
-
 #include <glib/gi18n.h>
 
-#include "model/ds-event-query.h"
-#include "model/ds-selection.h"
-#include "model/ds-worker.h"
-#include "model/profile/ds-profiling.h"
 #include "views/ds-event-row.h"
+#include "views/ds-events-panel-private.h"
 #include "views/ds-inspector-util.h"
 #include "views/ds-list-reveal.h"
-#include "views/ds-row-model.h"
 
 static const struct {
   const char *id, *title;
@@ -31,30 +25,6 @@ typedef struct {
   DsEventSort sort;
   gboolean descending;
 } Query;
-
-struct _DsEventsPanel {
-  DsPanel parent_instance;
-
-  GtkEditable *search;
-  GtkWidget *header;
-  GtkListView *list;
-  GtkLabel *status, *place;
-
-  DsProfiling *profiling;
-  DsWorker *worker;
-  DsRowModel *model;
-  GtkSingleSelection *chosen;
-  DsEventSort sort;
-  gboolean descending, only_bookmarks;
-
-  DsCapture *capture;
-  GArray *events; /* that the query gave; NULL until it has */
-  gboolean nested;
-  GHashTable *collapsed;
-  GArray *rows;
-  guint n_bookmarks;
-  gboolean updating;
-};
 
 enum {
   PROP_SORT = 1,
@@ -78,14 +48,14 @@ get_profile(DsEventsPanel *self)
   return profile && ds_profile_get_capture(profile) == self->capture ? profile : NULL;
 }
 
-static const DsOutlineRow *
-get_row(DsEventsPanel *self, guint position)
+const DsOutlineRow *
+ds_events_panel_get_row(DsEventsPanel *self, guint position)
 {
   return position < self->rows->len ? &g_array_index(self->rows, DsOutlineRow, position) : NULL;
 }
 
-static void
-move_focus_to_selected_row(DsEventsPanel *self)
+void
+ds_events_panel_focus_selected(DsEventsPanel *self)
 {
   if (!gtk_widget_get_focus_child(GTK_WIDGET(self->list)))
     return;
@@ -95,8 +65,8 @@ move_focus_to_selected_row(DsEventsPanel *self)
       gtk_widget_grab_focus(row);
 }
 
-static void
-select_row(DsEventsPanel *self, int position)
+void
+ds_events_panel_select_row(DsEventsPanel *self, int position)
 {
   self->updating = TRUE;
   gtk_single_selection_set_selected(self->chosen, position);
@@ -104,18 +74,19 @@ select_row(DsEventsPanel *self, int position)
   if (position < 0)
     return;
   ds_list_reveal(self->list, position);
-  move_focus_to_selected_row(self);
+  ds_events_panel_focus_selected(self);
 }
 
 /* A heading stands for its last event, so one that the user chose may stay selected. */
-static void
-follow_selection(DsEventsPanel *self)
+void
+ds_events_panel_follow_selection(DsEventsPanel *self)
 {
-  const DsOutlineRow *row = get_row(self, gtk_single_selection_get_selected(self->chosen));
+  const DsOutlineRow *row =
+      ds_events_panel_get_row(self, gtk_single_selection_get_selected(self->chosen));
   guint event = ds_selection_get_event(get_selection(self));
 
   if (!row || row->event->number != event)
-    select_row(self, ds_event_outline_find(self->rows, event));
+    ds_events_panel_select_row(self, ds_event_outline_find(self->rows, event));
 }
 
 static void
@@ -126,8 +97,8 @@ show_status(DsEventsPanel *self, const char *text, gboolean is_error)
   ds_widget_set_class(self->search, "error", is_error);
 }
 
-static void
-rebuild_rows(DsEventsPanel *self)
+void
+ds_events_panel_rebuild_rows(DsEventsPanel *self)
 {
   g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(guint));
   g_autofree char *status = NULL;
@@ -190,10 +161,10 @@ on_queried(gpointer owner, gpointer data, gpointer result, const GError *error)
   g_clear_pointer(&self->events, g_array_unref);
   self->events = g_array_ref(result);
   self->nested = query->sort == DS_SORT_EVENT && !query->descending;
-  rebuild_rows(self);
+  ds_events_panel_rebuild_rows(self);
   ds_list_reveal(self->list, 0);
   if (query->sort == DS_SORT_EVENT)
-    follow_selection(self);
+    ds_events_panel_follow_selection(self);
 }
 
 static void
@@ -242,7 +213,7 @@ ds_events_panel_update(DsPanel *panel, DsChange changes)
   if (changes & DS_CHANGE_CAPTURE) {
     g_clear_pointer(&self->events, g_array_unref);
     g_hash_table_remove_all(self->collapsed);
-    rebuild_rows(self);
+    ds_events_panel_rebuild_rows(self);
     g_set_object(&self->capture, ds_selection_get_capture(get_selection(self)));
     run_query(self);
     if (self->capture)
@@ -253,12 +224,12 @@ ds_events_panel_update(DsPanel *panel, DsChange changes)
 
   g_object_get(get_selection(self), "bookmarks", &n_bookmarks, NULL);
   if (n_bookmarks != self->n_bookmarks && self->only_bookmarks)
-    rebuild_rows(self);
+    ds_events_panel_rebuild_rows(self);
   else if (n_bookmarks != self->n_bookmarks)
     ds_row_model_reset(self->model, self->rows->len);
   self->n_bookmarks = n_bookmarks;
   if (changes & DS_CHANGE_EVENT) {
-    follow_selection(self);
+    ds_events_panel_follow_selection(self);
     show_place(self);
   }
 }
@@ -266,20 +237,21 @@ ds_events_panel_update(DsPanel *panel, DsChange changes)
 static void
 on_row_chosen(DsEventsPanel *self)
 {
-  const DsOutlineRow *row = get_row(self, gtk_single_selection_get_selected(self->chosen));
+  const DsOutlineRow *row =
+      ds_events_panel_get_row(self, gtk_single_selection_get_selected(self->chosen));
 
   if (row && !self->updating)
     ds_selection_set_event(get_selection(self), row->event->number);
 }
 
-static void
-toggle_heading(DsEventsPanel *self, guint position)
+void
+ds_events_panel_toggle_heading(DsEventsPanel *self, guint position)
 {
-  const DsOutlineRow *row = get_row(self, position);
+  const DsOutlineRow *row = ds_events_panel_get_row(self, position);
 
   if (!g_hash_table_remove(self->collapsed, row->subject))
     g_hash_table_add(self->collapsed, (gpointer)row->subject);
-  rebuild_rows(self);
+  ds_events_panel_rebuild_rows(self);
 
   /* The heading must stay under the pointer, so the list does not scroll to the selection. */
   self->updating = TRUE;
@@ -291,10 +263,10 @@ toggle_heading(DsEventsPanel *self, guint position)
 static void
 on_row_activated(DsEventsPanel *self, guint position)
 {
-  const DsOutlineRow *row = get_row(self, position);
+  const DsOutlineRow *row = ds_events_panel_get_row(self, position);
 
   if (row && row->kind != DS_OUTLINE_ROW_EVENT)
-    toggle_heading(self, position);
+    ds_events_panel_toggle_heading(self, position);
   else
     ds_selection_reveal(get_selection(self), "image");
 }
@@ -318,97 +290,11 @@ static void
 fill_cell(gpointer owner, GtkWidget *cell, guint position, guint column)
 {
   DsEventsPanel *self = owner;
-  const DsOutlineRow *row = get_row(self, position);
+  const DsOutlineRow *row = ds_events_panel_get_row(self, position);
 
   ds_event_row_set(DS_EVENT_ROW(cell), self->capture, get_profile(self), row,
                    row->kind == DS_OUTLINE_ROW_EVENT &&
                        ds_selection_has_bookmark(get_selection(self), row->event->number));
-}
-
-/* Selects the next row beyond `position`, passing over open headings, which would select an event
- * far below them. False if there is none. */
-static gboolean
-step_from(DsEventsPanel *self, int position, int direction)
-{
-  const DsOutlineRow *row;
-
-  do
-    row = get_row(self, position += direction);
-  while (row && row->kind != DS_OUTLINE_ROW_EVENT && !row->collapsed);
-  if (row) {
-    select_row(self, position);
-    ds_selection_set_event(get_selection(self), row->event->number);
-  }
-  return row != NULL;
-}
-
-static gboolean
-step_rows(DsEventsPanel *self, int direction)
-{
-  guint event = ds_selection_get_event(get_selection(self));
-  int position = (int)gtk_single_selection_get_selected(self->chosen);
-  const DsOutlineRow *row;
-
-  /* The selected event is filtered out: go on from where it would be. */
-  if (position < 0 && self->nested) {
-    while ((row = get_row(self, ++position)))
-      if ((row->kind == DS_OUTLINE_ROW_EVENT || row->collapsed) && row->event->number > event)
-        break;
-    position -= direction > 0;
-  }
-  return step_from(self, position, direction);
-}
-
-/* Minus folds the heading above the selected row, and plus opens the selected heading. */
-static void
-fold_selected(DsEventsPanel *self, gboolean collapse)
-{
-  guint position = gtk_single_selection_get_selected(self->chosen);
-  const DsOutlineRow *row = get_row(self, position);
-
-  if (!row)
-    return;
-  if (collapse && (row->kind == DS_OUTLINE_ROW_EVENT || row->collapsed)) {
-    if (row->depth == 0)
-      return;
-    while (get_row(self, position)->depth >= row->depth)
-      position--;
-  } else if (collapse == row->collapsed) {
-    return;
-  }
-  toggle_heading(self, position);
-  select_row(self, (int)gtk_single_selection_get_selected(self->chosen));
-}
-
-static gboolean
-on_list_key(DsEventsPanel *self, guint key, guint code, GdkModifierType modifiers)
-{
-  if (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK))
-    return GDK_EVENT_PROPAGATE;
-  if (key == GDK_KEY_Up || key == GDK_KEY_Down)
-    step_rows(self, key == GDK_KEY_Down ? 1 : -1);
-  else if (key == GDK_KEY_minus || key == GDK_KEY_KP_Subtract)
-    fold_selected(self, TRUE);
-  else if (key == GDK_KEY_plus || key == GDK_KEY_equal || key == GDK_KEY_KP_Add)
-    fold_selected(self, FALSE);
-  else
-    return GDK_EVENT_PROPAGATE;
-  return GDK_EVENT_STOP;
-}
-
-static void
-on_search_activated(DsEventsPanel *self)
-{
-  if (!step_rows(self, 1))
-    step_from(self, -1, 1);
-}
-
-static void
-on_search_stopped(DsEventsPanel *self)
-{
-  gtk_editable_set_text(self->search, "");
-  gtk_widget_grab_focus(GTK_WIDGET(self->list));
-  move_focus_to_selected_row(self);
 }
 
 static void
@@ -448,73 +334,6 @@ set_sort(DsEventsPanel *self, const char *id)
 }
 
 static void
-set_filter(GtkWidget *widget, const char *action, GVariant *filter)
-{
-  gtk_editable_set_text(DS_EVENTS_PANEL(widget)->search, g_variant_get_string(filter, NULL));
-}
-
-static void
-filter_by_resource(GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  DsEventsPanel *self = DS_EVENTS_PANEL(widget);
-  const DsEvent *event = ds_selection_get_event_info(get_selection(self));
-  DsImageRef image = {0};
-  guint64 serial = event ? event->program : 0;
-
-  if (g_str_has_suffix(action, "image"))
-    serial = ds_selection_get_image(get_selection(self), &image) ? image.resource : 0;
-  if (serial == 0) {
-    ds_panel_toast(widget, g_str_has_suffix(action, "image") ? _("No image is in view")
-                                                             : _("This event uses no program"));
-    return;
-  }
-
-  g_autofree char *filter = g_strdup_printf("resource:%" G_GUINT64_FORMAT, serial);
-  gtk_editable_set_text(self->search, filter);
-}
-
-static void
-focus_search(GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  gtk_widget_grab_focus(GTK_WIDGET(DS_EVENTS_PANEL(widget)->search));
-}
-
-static void
-fold_all(GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  DsEventsPanel *self = DS_EVENTS_PANEL(widget);
-
-  g_hash_table_remove_all(self->collapsed);
-  if (self->capture && g_str_equal(action, "events.collapse-all"))
-    for (guint i = 1; i <= ds_capture_get_n_passes(self->capture); i++)
-      g_hash_table_add(self->collapsed, (gpointer)ds_capture_get_pass(self->capture, i));
-  rebuild_rows(self);
-  follow_selection(self);
-}
-
-static void
-toggle_bookmark(GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  DsSelection *selection = ds_panel_get_selection(DS_PANEL(widget));
-
-  if (ds_selection_get_event(selection) != 0)
-    ds_selection_toggle_bookmark(selection, ds_selection_get_event(selection));
-}
-
-static void
-go_to_bookmark(GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  DsSelection *selection = ds_panel_get_selection(DS_PANEL(widget));
-  guint event = ds_selection_find_bookmark(selection, ds_selection_get_event(selection),
-                                           g_str_equal(action, "events.next-bookmark") ? 1 : -1);
-
-  if (event != 0)
-    ds_selection_set_event(selection, event);
-  else
-    ds_panel_toast(widget, _("No bookmarks yet. Ctrl+B adds one."));
-}
-
-static void
 ds_events_panel_get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   DsEventsPanel *self = DS_EVENTS_PANEL(object);
@@ -534,8 +353,8 @@ ds_events_panel_set_property(GObject *object, guint id, const GValue *value, GPa
     set_sort(self, g_value_get_string(value));
   } else {
     self->only_bookmarks = g_value_get_boolean(value);
-    rebuild_rows(self);
-    follow_selection(self);
+    ds_events_panel_rebuild_rows(self);
+    ds_events_panel_follow_selection(self);
   }
 }
 
@@ -574,15 +393,6 @@ ds_events_panel_class_init(DsEventsPanelClass *klass)
 
   gtk_widget_class_install_property_action(widget_class, "events.sort", "sort");
   gtk_widget_class_install_property_action(widget_class, "events.only-bookmarks", "only-bookmarks");
-  gtk_widget_class_install_action(widget_class, "events.filter", "s", set_filter);
-  gtk_widget_class_install_action(widget_class, "events.same-program", NULL, filter_by_resource);
-  gtk_widget_class_install_action(widget_class, "events.same-image", NULL, filter_by_resource);
-  gtk_widget_class_install_action(widget_class, "events.search", NULL, focus_search);
-  gtk_widget_class_install_action(widget_class, "events.collapse-all", NULL, fold_all);
-  gtk_widget_class_install_action(widget_class, "events.expand-all", NULL, fold_all);
-  gtk_widget_class_install_action(widget_class, "events.bookmark", NULL, toggle_bookmark);
-  gtk_widget_class_install_action(widget_class, "events.next-bookmark", NULL, go_to_bookmark);
-  gtk_widget_class_install_action(widget_class, "events.previous-bookmark", NULL, go_to_bookmark);
 
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/drawscope/views/ds-events-panel.ui");
@@ -591,11 +401,9 @@ ds_events_panel_class_init(DsEventsPanelClass *klass)
   gtk_widget_class_bind_template_child(widget_class, DsEventsPanel, list);
   gtk_widget_class_bind_template_child(widget_class, DsEventsPanel, status);
   gtk_widget_class_bind_template_child(widget_class, DsEventsPanel, place);
-  gtk_widget_class_bind_template_callback(widget_class, on_list_key);
   gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
-  gtk_widget_class_bind_template_callback(widget_class, on_search_activated);
-  gtk_widget_class_bind_template_callback(widget_class, on_search_stopped);
   gtk_widget_class_bind_template_callback(widget_class, run_query);
+  ds_events_panel_install_actions(widget_class);
 }
 
 static void

@@ -35,6 +35,7 @@ views_sources = files(
   'ds-creations-panel.c',
   'ds-event-outline.c',
   'ds-event-row.c',
+  'ds-events-panel-actions.c',
   'ds-events-panel.c',
   'ds-file-dialog.c',
   'ds-finding.c',
