@@ -184,9 +184,9 @@ static void
 show_place(DsEventsPanel *self)
 {
   const DsEvent *event = ds_selection_get_event_info(get_selection(self));
-  g_autofree char *groups = event ? ds_event_get_group_path(event) : NULL;
+  g_autofree char *place = event ? ds_event_dup_place(event) : NULL;
 
-  ds_label_show_text(self->place, !event || *groups ? groups : event->pass->name);
+  ds_label_show_text(self->place, place);
 }
 
 static void

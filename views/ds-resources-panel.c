@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "views/ds-inspector-util.h"
 #include "views/ds-list-reveal.h"
 #include "views/ds-pass-view.h"
 #include "views/ds-resource-details.h"

@@ -1,8 +1,5 @@
-#include "config.h"
-
 #include "views/ds-scrubber.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 #include "model/profile/ds-profiling.h"

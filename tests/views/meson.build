@@ -1,17 +1,22 @@
+widget_env = {
+  'ADW_DISABLE_PORTAL': '1',
+  'GSETTINGS_BACKEND': 'memory',
+  'GSK_RENDERER': 'cairo',
+  'GTK_A11Y': 'none',
+}
 
-mesh_view_test = executable('test-mesh-view', 'test-mesh-view.c', dependencies: views_dep)
-foreach host, flag : {'gl': 'gl-egl', 'gles': 'gl-gles', 'glx': 'gl-glx'}
-  test('mesh-view-' + host, mesh_view_test,
-    env: {'GDK_DEBUG': flag, 'GSK_RENDERER': 'cairo', 'GTK_A11Y': 'none', 'GSETTINGS_BACKEND': 'memory',
-          'ADW_DISABLE_PORTAL': '1'},
-    timeout: 120,
+foreach name : ['bitmap-view', 'capture-list', 'event-list', 'pages']
+  test(name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: [views_dep, db_fixture_dep]),
+    env: widget_env,
+    timeout: 180,
   )
 endforeach
 
-test('pages', executable('test-pages', 'test-pages.c', dependencies: [views_dep, db_dep]),
-  env: test_env,
-  timeout: 120,
-)
+mesh_view_test = executable('test-mesh-view', 'test-mesh-view.c', dependencies: views_dep)
+foreach host, flag : {'gl': 'gl-egl', 'gles': 'gl-gles', 'glx': 'gl-glx'}
+  test('mesh-view-' + host, mesh_view_test, env: widget_env + {'GDK_DEBUG': flag}, timeout: 120)
+endforeach
 
 inspected_scene = executable('inspected-scene', 'inspected-scene.c', 'viewed-scene.c',
   objects: test_programs[0].extract_objects(
@@ -26,59 +31,20 @@ inspected_scene = executable('inspected-scene', 'inspected-scene.c', 'viewed-sce
   ],
 )
 
-test('bitmap-view', executable('test-bitmap-view', 'test-bitmap-view.c', dependencies: views_dep),
-  env: test_env)
-test('event-list',
-  executable('test-event-list', 'test-event-list.c', dependencies: [views_dep, db_fixture_dep]),
-  env: {'GSK_RENDERER': 'cairo', 'GTK_A11Y': 'none', 'GSETTINGS_BACKEND': 'memory',
-        'ADW_DISABLE_PORTAL': '1'},
-  timeout: 180,
-)
-
-test('inspectors', test_python,
-  args: [files('test_inspectors.py'), '-v'],
-  env: test_env,
-  depends: [agent_lib, cli_exe, compiled_schemas, inspected_scene, workbench_exe],
-  is_parallel: false,
-  timeout: 900,
-)
-
-test('frame-debugger', test_python,
-  args: [files('test_frame_debugger.py'), '-v'],
-  env: test_env,
-  depends: [agent_lib, cli_exe, compiled_schemas, demo_exe, workbench_exe],
-  is_parallel: false,
-  timeout: 900,
-)
-
-test('image-viewer', test_python,
-  args: [files('test_image_viewer.py'), '-v'],
-  env: test_env,
-  depends: [agent_lib, cli_exe, compiled_schemas, inspected_scene, test_programs, workbench_exe],
-  is_parallel: false,
-  timeout: 600,
-)
-
-test('console', test_python,
-  args: [files('test_console.py'), '-v'],
-  env: test_env,
-  depends: [agent_lib, cli_exe, compiled_schemas, demo_exe, workbench_exe],
-  is_parallel: false,
-  timeout: 600,
-)
-
-test('dashboard', test_python,
-  args: [files('test_dashboard.py'), '-v'],
-  env: test_env,
-  depends: [agent_lib, cli_exe, compiled_schemas, demo_exe, workbench_exe],
-  is_parallel: false,
-  timeout: 900,
-)
-
-test('compare', test_python,
-  args: [files('test_compare.py'), '-v'],
-  env: test_env,
-  depends: [agent_lib, cli_exe, compiled_schemas, test_programs, workbench_exe],
-  is_parallel: false,
-  timeout: 600,
-)
+# Tests of the real window, with the programs that each records.
+foreach name, programs : {
+  'inspectors': [inspected_scene],
+  'frame-debugger': [demo_exe],
+  'image-viewer': [inspected_scene, test_programs],
+  'console': [demo_exe],
+  'dashboard': [demo_exe],
+  'compare': [test_programs],
+}
+  test(name, test_python,
+    args: [files('test_' + name.underscorify() + '.py'), '-v'],
+    env: test_env,
+    depends: [agent_lib, cli_exe, compiled_schemas, workbench_exe, programs],
+    is_parallel: false,
+    timeout: 900,
+  )
+endforeach

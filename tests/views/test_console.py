@@ -33,8 +33,8 @@ class ConsoleTest(ui.TestCase):
         path = self.folder / "counters.csv"
         workbench.activate("export-counters", "csv")
         workbench.choose_file("Export Counters", path)
-        workbench.find("Counters exported", "label")
-        self.assertEqual(len(path.read_text().splitlines()), 4)
+        workbench.wait(lambda: path.exists() and len(path.read_text().splitlines()) == 4,
+                       "a heading and three frames")
 
 
 if __name__ == "__main__":

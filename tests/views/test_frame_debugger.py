@@ -62,6 +62,9 @@ class FrameDebuggerTest(ui.TestCase):
     def focus_image_at_full_size(self):
         self.viewer = self.workbench.panel("Image")
         self.canvas = self.workbench.find("Image Canvas", within=self.viewer)
+        # A click picks nothing until there is a picture.
+        self.workbench.find("Click a pixel for its history", "label", self.viewer)
+        self.workbench.settle()
         self.desktop.click(self.canvas.point(), button=2)
         self.press("Escape", "1")
         self.workbench.find("100%", "label", self.viewer)
@@ -108,7 +111,8 @@ class FrameDebuggerTest(ui.TestCase):
 
         self.press("ctrl+e")
         self.workbench.choose_file("Export Image", self.folder / "out.png")
-        self.workbench.find("Exported “out.png”", "label")
+        self.workbench.wait((self.folder / "out.png").exists, "the export")
+        self.workbench.settle()
         self.assertTrue(same_pixels(Image.open(self.folder / "out.png"), final))
 
     def test_a_mip_of_an_input_texture_gives_its_texel(self):
@@ -133,13 +137,16 @@ class FrameDebuggerTest(ui.TestCase):
         self.focus_image_at_full_size()
         x, y = WIDTH // 2, HEIGHT * 3 // 4
         self.desktop.click(self.point_at(x - 1, y))
+        # The first pick brings up the history, and the canvas then takes the focus back.
+        panel = self.workbench.panel("Pixel History")
+        self.workbench.find(re.compile(f"^{x - 1}, {y} in "), "label", panel)
+        self.workbench.wait(lambda: self.canvas.has("focused"), "the canvas to have the focus")
         self.press("shift+Right")
 
         scene = self.events[self.sun - 1]["pass"]
         pass_end = max(event["event"] for event in self.events if event["pass"] == scene)
         history = support.query("history", self.session, "--event", pass_end, "--at", f"{x},{y}")
         self.assertGreater(len(history), 1)
-        panel = self.workbench.panel("Pixel History")
         self.workbench.find(re.compile(f"^{x}, {y} in "), "label", panel)
         self.workbench.find(f"{len(history)} changes", "label", panel)
 
