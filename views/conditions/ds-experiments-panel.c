@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "views/conditions/ds-experiment-switch.h"
-#include "views/ds-chart-layers.h"
+#include "views/ds-paint.h"
 #include "views/ds-run-panel.h"
 #include "views/ds-swatch.h"
 

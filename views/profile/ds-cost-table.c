@@ -8,6 +8,7 @@
 #include "model/profile/ds-diagnosis.h"
 #include "views/ds-format.h"
 #include "views/ds-inspector-util.h"
+#include "views/ds-list-reveal.h"
 #include "views/ds-row-model.h"
 #include "views/profile/ds-interval-bar.h"
 
