@@ -59,7 +59,10 @@ class SessionTest(ui.TestCase):
         workbench.find(str(len(self.draws)), "label", counters)
         chart = workbench.find("Timing", "image", counters)
         self.desktop.hover(chart.point(0.995))
-        workbench.find(re.compile("^frame 6 at"), "label", counters)
+        # The last frame, unless a slow start has squeezed several into the end of the graph.
+        times = support.query("counters", self.session)["times"]
+        first = max(sum(time < 0.98 * times[-1] for time in times), 1)
+        workbench.find(re.compile(f"^frame [{first}-6] at"), "label", counters)
         workbench.find(re.compile("drawscope-demo, process"), "label", workbench.panel("Console"))
 
         row = workbench.find("Capture 1, frame 2")

@@ -88,28 +88,30 @@ class Desktop(contextlib.ExitStack):
     def xdotool(self, *arguments):
         subprocess.run(["xdotool", *map(str, arguments)], env=self.env, check=True, timeout=TIMEOUT)
 
-    def _ask_xdotool(self, *arguments):
-        answer = subprocess.run(["xdotool", *map(str, arguments)], env=self.env, text=True,
-                                capture_output=True, timeout=TIMEOUT).stdout.split()
-        return int(answer[0]) if answer else None
+    def _ask(self, *command):
+        return subprocess.run([*map(str, command)], env=self.env, text=True, capture_output=True,
+                              timeout=TIMEOUT).stdout
 
     def focused_window(self):
         """An X window's id, or None."""
-        return self._ask_xdotool("getactivewindow")
+        return int(self._ask("xdotool", "getactivewindow") or 0) or None
 
     def focus(self, window):
         """Asks for the focus, and says whether the window has it yet."""
-        self._ask_xdotool("windowactivate", window)
+        self._ask("xdotool", "windowactivate", window)
         return self.focused_window() == window
 
     def find_window(self, pid):
-        return self._ask_xdotool("search", "--all", "--onlyvisible", "--pid", pid, "--name",
-                                 "Drawscope$")
+        """A tooltip has the program's name too, but the window manager gives it no state."""
+        for window in self._ask("xdotool", "search", "--all", "--onlyvisible", "--pid", pid,
+                                "--name", "Drawscope$").split():
+            if "Normal" in self._ask("xprop", "-id", window, "WM_STATE"):
+                return int(window)
+        return None
 
     def bus_name(self, window):
         """The connection on which a GTK window offers its actions, or None."""
-        answer = subprocess.run(["xprop", "-id", str(window), "_GTK_UNIQUE_BUS_NAME"], env=self.env,
-                                text=True, capture_output=True, timeout=TIMEOUT).stdout.split('"')
+        answer = self._ask("xprop", "-id", window, "_GTK_UNIQUE_BUS_NAME").split('"')
         return answer[1] if len(answer) > 1 else None
 
     def press(self, *keys):

@@ -38,6 +38,12 @@ def reading(what, key, speedup):
     return measure
 
 
+def opening(game):
+    for what, key in ("open, to a first image", "open"), ("open, to every event", "load"):
+        yield Result(what, game.reading[key], game.renderdoc_reading["open"], "RenderDoc", 1 / 20,
+                     speedup=True)
+
+
 def apitrace(game):
     if game.name == "openarena":  # SuperTuxKart would add two minutes
         yield Result("open, to a first image", game.reading["open"], game.apitrace_image,
@@ -60,7 +66,7 @@ def workbench_memory(game):
 GAME_ROWS = {
     "draw-stall": draw_stall,
     "pass-stall": pass_stall,
-    "open": reading("open, to a first image", "open", 20),
+    "open": opening,
     "apitrace": apitrace,
     "select": reading("select a draw", "select", 20),
     "history": reading("history of a pixel", "history", 100),
