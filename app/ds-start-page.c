@@ -7,6 +7,7 @@
 #include "app/ds-application.h"
 #include "app/ds-recent.h"
 #include "model/ds-worker.h"
+#include "views/ds-inspector-util.h"
 
 struct _DsStartPage {
   AdwBin parent_instance;
@@ -69,10 +70,8 @@ show_sessions(gpointer owner, gpointer request, gpointer result, const GError *e
 {
   DsStartPage *self = owner;
   GPtrArray *sessions = result;
-  GtkListBoxRow *row;
 
-  while ((row = gtk_list_box_get_row_at_index(self->recent_list, 0)) != NULL)
-    gtk_list_box_remove(self->recent_list, GTK_WIDGET(row));
+  ds_list_box_remove_all(self->recent_list);
   for (guint i = 0; i < sessions->len; i++)
     gtk_list_box_append(self->recent_list, create_row(sessions->pdata[i]));
   gtk_widget_set_visible(self->recent_group, sessions->len > 0);

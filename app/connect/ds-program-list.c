@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "views/ds-inspector-util.h"
+
 struct _DsProgramList {
   AdwBin parent_instance;
   GtkListBox *running, *apps;
@@ -109,11 +111,8 @@ summarize(GPtrArray *programs, const char *const *packages)
 static void
 empty(GtkListBox *list)
 {
-  GtkListBoxRow *row;
-
   gtk_list_box_unselect_all(list);
-  while ((row = gtk_list_box_get_row_at_index(list, 0)) != NULL)
-    gtk_list_box_remove(list, GTK_WIDGET(row));
+  ds_list_box_remove_all(list);
 }
 
 /* Left to the list, it would keep the last row from having round corners. */

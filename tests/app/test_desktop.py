@@ -1,5 +1,6 @@
 """The workbench as a desktop application: its preferences, its help, and links to it."""
 
+import re
 import shlex
 import unittest
 
@@ -79,6 +80,19 @@ class DesktopTest(ui.TestCase):
         workbench.activate("export-counters", "csv")
         workbench.choose_file("Export Counters", table := self.folder / "counters.csv")
         workbench.wait(lambda: table.exists() and "draw_calls" in table.read_text(), "the export")
+
+        workbench.activate("export-counters", "csv")
+        workbench.window("Export Counters")
+        workbench.settle()
+        self.desktop.press("ctrl+a")
+        self.desktop.type(str(self.session))
+        workbench.settle()
+        self.desktop.press("Return")
+        question = workbench.wait(lambda: workbench.windows()[2:], "the question")[0]
+        workbench.find("Replace", "button", question).activate()
+        workbench.find(re.compile("is the session itself"), "label",
+                       workbench.window("Cannot Export the Counters"))
+        support.cli("check", self.session)
 
     def test_a_malformed_link_starts_no_program(self):
         program = self.folder / "drawscope:run"
