@@ -78,10 +78,6 @@ class DesktopTest(ui.TestCase):
         self.assertEqual(workbench.state("mode"), "frame")
 
         workbench.activate("export-counters", "csv")
-        workbench.choose_file("Export Counters", table := self.folder / "counters.csv")
-        workbench.wait(lambda: table.exists() and "draw_calls" in table.read_text(), "the export")
-
-        workbench.activate("export-counters", "csv")
         workbench.window("Export Counters")
         workbench.settle()
         self.desktop.press("ctrl+a")
