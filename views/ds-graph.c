@@ -13,6 +13,7 @@
 #define SHARED_HEIGHT 102
 #define HEIGHT_STEP 40
 #define VALUE_CHARACTERS 8
+#define DOT_MARKUP "<span foreground='#%06x'>●</span>"
 
 struct _DsGraph {
   GtkBox parent_instance;
@@ -76,8 +77,7 @@ append_entry(DsGraph *self, GString *markup, guint line, gboolean padded)
   for (glong i = g_utf8_strlen(text, -1); padded && i < VALUE_CHARACTERS; i++)
     g_string_append(entry, "\u2007");
   g_string_replace(entry, " ", "\u00a0", 0);
-  g_string_append_printf(markup, "<span foreground='#%06x'>●</span>\u00a0%s ",
-                         self->spec.lines[line].color, entry->str);
+  g_string_append_printf(markup, DOT_MARKUP "\u00a0%s ", self->spec.lines[line].color, entry->str);
 }
 
 static void
@@ -86,8 +86,8 @@ write_legend(DsGraph *self, GString *markup, guint n_entries)
   g_string_truncate(markup, 0);
   for (guint i = 0; i < n_entries; i++)
     append_entry(self, markup, i, n_entries > 1);
-  if (n_entries < self->spec.n_lines)
-    g_string_append_printf(markup, "<span alpha='60%%'>+%u</span>", self->spec.n_lines - n_entries);
+  for (guint i = n_entries; i < self->spec.n_lines; i++)
+    g_string_append_printf(markup, DOT_MARKUP, self->spec.lines[i].color);
 }
 
 static gboolean
@@ -101,7 +101,7 @@ fits_legend(DsGraph *self, const char *markup)
   return width <= self->legend_width;
 }
 
-/* A compact legend has one line. It counts the entries that do not fit; its tooltip has them. */
+/* A compact legend has one line. An entry that does not fit is a dot; the tooltip has the rest. */
 static void
 update_legend(DsGraph *self)
 {
