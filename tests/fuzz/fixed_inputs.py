@@ -7,7 +7,7 @@ import pathlib
 import random
 import sys
 
-INPUTS = 250
+INPUTS = 600
 HEAD_SIZE, CHANGE_SIZE = 8, 16  # of an Input in fuzz-session.c
 SEEDS = sorted((pathlib.Path(__file__).parent / "seeds/stream").iterdir())
 

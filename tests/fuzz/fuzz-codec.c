@@ -1,10 +1,11 @@
 /* The decoders of trees, blobs and tiles. Whatever is encoded must also come back as it was. */
 #include "tests/fuzz/fuzz.h"
 
-#include "model/codec/ds-tile.h"
+#include "model/codec/kernels/ds-kernels.h"
 #include "model/ds-json.h"
 
 #define MAX_EXPANDED ((size_t)1 << 20)
+#define MAX_TREE_SIZE 32768
 
 /* Every link leads back to the tree that holds it. */
 static GBytes *
@@ -13,12 +14,19 @@ resolve(const DsHash *hash, gpointer bytes, GError **error)
   return g_bytes_ref(bytes);
 }
 
+/* Such links multiply until the allowance is spent, so it is a small one. */
+static DsValue *
+parse(GBytes *bytes)
+{
+  return ds_value_parse_within(bytes, resolve, bytes, &(gint64){MAX_TREE_SIZE}, NULL);
+}
+
 static void
 read_tree(const uint8_t *data, size_t size)
 {
   g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
-  g_autoptr(DsValue) value = ds_value_parse(bytes, resolve, bytes, NULL);
-  g_autoptr(DsValue) twin = ds_value_parse(bytes, resolve, bytes, NULL);
+  g_autoptr(DsValue) value = parse(bytes);
+  g_autoptr(DsValue) twin = parse(bytes);
   g_autoptr(JsonBuilder) json = json_builder_new();
 
   if (!value)
@@ -45,31 +53,73 @@ read_blob(const uint8_t *data, size_t size)
   }
 }
 
+typedef struct {
+  DsTileRect rect;
+  size_t pixel_size, stride, size;
+} Shape;
+
+/* Every set of kernels that this processor runs. They work inside one structure, where ASan sees no
+ * overflow, so each is held to the results of the first. */
+static DsTileCodec *codecs[4];
+static size_t n_codecs;
+
+static void
+make_codecs(void)
+{
+  const DsKernels *sets[] = {ds_portable_kernels(), ds_sse2_kernels(), ds_avx2_kernels(),
+                             ds_neon_kernels()};
+
+  for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
+    if (sets[i])
+      codecs[n_codecs++] = ds_tile_codec_new_with(sets[i]);
+}
+
+/* NULL if the pack is refused. */
+static uint8_t *
+decode(const uint8_t *pack, size_t size, unsigned slot, const Shape *shape)
+{
+  g_autofree uint8_t *first = NULL;
+  bool first_is_sound = false;
+
+  for (size_t i = 0; i < n_codecs; i++) {
+    g_autofree uint8_t *pixels = g_malloc0(shape->size);
+    bool sound = ds_tile_decode(codecs[i], pack, size, slot, pixels, shape->stride, &shape->rect,
+                                shape->pixel_size);
+    if (i == 0) {
+      first = g_steal_pointer(&pixels);
+      first_is_sound = sound;
+    } else {
+      g_assert_true(sound == first_is_sound);
+      g_assert_cmpmem(pixels, shape->size, first, shape->size);
+    }
+  }
+  return first_is_sound ? g_steal_pointer(&first) : NULL;
+}
+
 /* Three bytes of shape, and then a pack, which also serves as pixels. */
 static void
 read_tiles(const uint8_t *data, size_t size)
 {
-  static DsTileCodec *codec;
-  DsTileRect rect = {0, 0, data[0] % DS_TILE_SIDE + 1, data[1] % DS_TILE_SIDE + 1};
-  size_t pixel_size = data[2] % DS_PIXEL_MAX_SIZE + 1, stride = rect.width * pixel_size;
-  size_t tile_size = stride * rect.height;
-  g_autofree uint8_t *pixels = g_malloc(tile_size), *decoded = g_malloc(tile_size);
+  Shape shape = {.rect = {0, 0, data[0] % DS_TILE_SIDE + 1, data[1] % DS_TILE_SIDE + 1},
+                 .pixel_size = data[2] % DS_PIXEL_MAX_SIZE + 1};
+  size_t channel_size = 1 << data[0] / DS_TILE_SIDE % 3;
   DsBuffer pack = {0};
 
-  if (!codec)
-    codec = ds_tile_codec_new();
-  ds_tile_decode(codec, data + 3, size - 3, data[2] >> 6, decoded, stride, &rect, pixel_size);
+  shape.stride = shape.rect.width * shape.pixel_size;
+  shape.size = shape.stride * shape.rect.height;
+  if (!n_codecs)
+    make_codecs();
+  g_free(decode(data + 3, size - 3, data[2] >> 6, &shape));
 
-  for (size_t i = 0; i < tile_size; i++)
+  g_autofree uint8_t *pixels = g_malloc(shape.size);
+  for (size_t i = 0; i < shape.size; i++)
     pixels[i] = data[3 + i % (size - 3)];
-  size_t channel_size = 1 << data[0] / DS_TILE_SIDE % 3;
-  ds_tile_encode(codec, &pack, pixels, stride, &rect, pixel_size,
-                 pixel_size % channel_size ? 1 : channel_size);
-  g_assert_true(
-      ds_tile_decode(codec, pack.data, pack.length, 0, decoded, stride, &rect, pixel_size));
-  g_assert_cmpmem(decoded, tile_size, pixels, tile_size);
+  ds_tile_encode(codecs[data[1] / DS_TILE_SIDE % n_codecs], &pack, pixels, shape.stride,
+                 &shape.rect, shape.pixel_size, shape.pixel_size % channel_size ? 1 : channel_size);
+  g_autofree uint8_t *decoded = decode(pack.data, pack.length, 0, &shape);
+  g_assert_cmpmem(decoded, shape.size, pixels, shape.size);
   pack.data[data[3] % pack.length] ^= data[size - 1];
-  ds_tile_decode(codec, pack.data, pack.length, 0, decoded, stride, &rect, pixel_size);
+  g_free(decode(pack.data, pack.length, 0, &shape));
   ds_buffer_clear(&pack);
 }
 

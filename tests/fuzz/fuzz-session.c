@@ -1,4 +1,4 @@
-/* The session reader. An input chooses a sound session and the commands to run on it, and lists
+/* The session reader. An input chooses a sound session and a command to run on it, and lists
  * changes: to a cell, which reaches further than changing the file's bytes does, or to those bytes.
  */
 #include "tests/fuzz/reading.h"
@@ -12,7 +12,8 @@
 static const char add_notes[] =
     "INSERT INTO note (id, created, kind, author, text, parent, capture_uuid, event, anchor) "
     "SELECT column1, column2, column3, 'Fuzz', 'Text', column4, (SELECT uuid FROM capture), 2, "
-    "'on=pixels&event=2&attachment=color0&at=1,2,3,4' FROM (VALUES ('a', 1, 'note', NULL), "
+    "'on=event&event=2&view-level=1&capture=' || (SELECT uuid FROM capture) "
+    "FROM (VALUES ('a', 1, 'note', NULL), "
     "('b', 2, 'reply', 'a'), ('c', 3, 'edit', 'b'), ('d', 4, 'resolve', 'a'), "
     "('e', 5, 'bookmark', NULL))";
 
@@ -24,7 +25,7 @@ typedef struct {
 } Change;
 
 typedef struct {
-  uint32_t original, commands;
+  uint32_t original, command;
   Change changes[MAX_CHANGES];
 } Input;
 
@@ -191,6 +192,6 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
       open_changed(&g_array_index(originals, Original, input.original % originals->len),
                    input.changes, (size - offsetof(Input, changes)) / sizeof(Change));
   if (database)
-    fuzz_read_session(database, input.commands);
+    fuzz_read_session(database, input.command);
   return 0;
 }

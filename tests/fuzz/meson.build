@@ -7,10 +7,10 @@ fuzz_paths = [
 ]
 
 fuzz_reading = declare_dependency(
-  sources: 'reading.c',
+  sources: ['reading.c', 'sqlite-memory.c'],
   compile_args: fuzz_paths,
   link_args: [fuzz_link, '-Wl,--wrap=ds_blob_decode,--wrap=ds_database_open,--wrap=ds_format_identify'],
-  dependencies: cli_dep,
+  dependencies: [cli_dep, sqlite_dep],
 )
 
 alias_target('fuzzers',
@@ -18,7 +18,7 @@ alias_target('fuzzers',
     kwargs: fuzz_options),
   executable('fuzz-commands', 'fuzz-commands.c', linux_sources, dependencies: agent_dep,
     link_args: fuzz_link, kwargs: fuzz_options),
-  executable('fuzz-session', 'fuzz-session.c', dependencies: [fuzz_reading, sqlite_dep],
+  executable('fuzz-session', 'fuzz-session.c', dependencies: fuzz_reading,
     kwargs: fuzz_options),
   executable('fuzz-stream', 'fuzz-stream.c', dependencies: fuzz_reading, kwargs: fuzz_options),
 )

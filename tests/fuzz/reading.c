@@ -2,13 +2,13 @@
 #include "tests/fuzz/reading.h"
 
 #include <glib/gstdio.h>
+#include <sqlite3.h>
 #include <stdio.h>
 
 #include "app/cli/ds-cli.h"
 #include "db/ds-format.h"
 #include "remote/host/ds-link.h"
 
-#define COMMANDS_EACH_TIME 2
 #define EVENTS 8
 
 /* F stands for the session, G for a sound one, O for an output and N for an event. */
@@ -59,7 +59,7 @@ static char *folder, *session, *output, *picture;
 static char *empty; /* the bytes of a new session */
 static gsize empty_size;
 
-/* Opening costs more than most commands do, so they share what is open. */
+/* Opening costs more than most commands do, so they are given what is open. */
 static DsDatabase *being_read, *sound;
 static gboolean schema_is_sound;
 
@@ -101,6 +101,26 @@ remove_folder(void)
   g_rmdir(folder);
 }
 
+/* For speed: small pages, and none of the views, which are parsed at every opening and never used.
+ */
+static void
+slim_down(const char *path)
+{
+  sqlite3_stmt *row;
+  sqlite3 *db;
+
+  sqlite3_open(path, &db);
+  sqlite3_prepare_v2(db,
+                     "SELECT group_concat(printf('DROP VIEW %w;', name), '') || "
+                     "'PRAGMA page_size = 1024; VACUUM' FROM sqlite_master WHERE type = 'view'",
+                     -1, &row, NULL);
+  g_assert_cmpint(sqlite3_step(row), ==, SQLITE_ROW);
+  g_autofree char *script = g_strdup((const char *)sqlite3_column_text(row, 0));
+  sqlite3_finalize(row);
+  g_assert_cmpint(sqlite3_exec(db, script, NULL, NULL, NULL), ==, SQLITE_OK);
+  sqlite3_close(db);
+}
+
 static void
 prepare(void)
 {
@@ -117,6 +137,7 @@ prepare(void)
   sound = ds_database_open(FIXTURE, NULL);
   g_assert_nonnull(sound);
   g_object_unref(ds_database_create(session, NULL));
+  slim_down(session);
   g_assert_true(g_file_get_contents(session, &empty, &empty_size, NULL));
 }
 
@@ -186,26 +207,25 @@ expand(const char *word, guint event)
 void
 fuzz_read_session(DsDatabase *database, guint choice)
 {
-  being_read = database;
-  for (guint i = 0; i < COMMANDS_EACH_TIME; i++) {
-    gsize index = (choice / EVENTS / 2 + i) % G_N_ELEMENTS(commands);
-    DsCli cli = {.name = "fuzz", .usage = "", .summary = "", .json = choice % 2};
-    g_autoptr(GError) error = NULL;
+  gsize index = choice / EVENTS / 2 % G_N_ELEMENTS(commands);
+  g_auto(GStrv) words = g_strsplit(commands[index].arguments, " ", -1);
+  DsCli cli = {.name = "fuzz", .usage = "", .summary = "", .json = choice % 2};
+  g_autoptr(GError) error = NULL;
 
-    cli.arguments = g_strsplit(commands[index].arguments, " ", -1);
-    for (char **word = cli.arguments; *word; word++) {
-      g_autofree char *old = *word;
-      *word = expand(old, choice / 2 % EVENTS + 1);
-    }
-    if (commands[index].run == ds_cli_merge)
-      write_file(output, empty, empty_size);
-    DsExit status = commands[index].run(&cli, &error);
-    g_assert_true((status == DS_EXIT_ERROR) == (error != NULL));
-    g_strfreev(cli.arguments);
-    ds_database_delete(output);
-    g_unlink(picture);
-  }
+  cli.arguments = g_new0(char *, g_strv_length(words) + 1);
+  for (guint i = 0; words[i]; i++)
+    cli.arguments[i] = expand(words[i], choice / 2 % EVENTS + 1);
+  if (commands[index].run == ds_cli_merge)
+    write_file(output, empty, empty_size);
+
+  being_read = database;
+  DsExit status = commands[index].run(&cli, &error);
   being_read = NULL;
+  g_assert_true((status == DS_EXIT_ERROR) == (error != NULL));
+
+  g_strfreev(cli.arguments);
+  ds_database_delete(output);
+  g_unlink(picture);
   while (g_main_context_iteration(NULL, FALSE))
     continue;
 }

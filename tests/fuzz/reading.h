@@ -10,5 +10,5 @@ DsDatabase *fuzz_open_session(const void *bytes, gsize size, gboolean has_sound_
 /* A session in place of the last, still open, that has recorded what an agent sent. */
 DsDatabase *fuzz_record_session(GBytes *stream);
 
-/* Runs on it the commands that `choice` picks, and discards their output. */
+/* Runs on it the command that `choice` picks, and discards its output. */
 void fuzz_read_session(DsDatabase *database, guint choice);
