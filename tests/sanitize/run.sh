@@ -39,7 +39,9 @@ common="log_path='$folder/reports/report' log_exe_name=1 exitcode=0 allocator_ma
 # In a shell, the agent comes before the runtime. Clang 14 may guess the bounds of Mesa's
 # thread-local storage wrongly, and crash as it looks for leaks there.
 echo "$common abort_on_error=1 verify_asan_link_order=0 intercept_tls_get_addr=0" \
-  >"$folder/asan.options"
+  "include_if_exists='$folder/%b.options'" >"$folder/asan.options"
+# Only the slow way of unwinding gets past g_malloc(), to tell the toolkit's leaks from ours.
+echo fast_unwind_on_malloc=0 malloc_context_size=10 >"$folder/drawscope.options"
 echo "suppressions='$here/leak.supp' print_suppressions=0" >"$folder/lsan.options"
 echo "$common print_stacktrace=1" >"$folder/ubsan.options"
 echo "$common suppressions='$here/thread.supp' atexit_sleep_ms=0" >"$folder/tsan.options"
