@@ -44,7 +44,9 @@ echo "$common abort_on_error=1 verify_asan_link_order=0 intercept_tls_get_addr=0
 echo fast_unwind_on_malloc=0 malloc_context_size=10 >"$folder/drawscope.options"
 echo "suppressions='$here/leak.supp' print_suppressions=0" >"$folder/lsan.options"
 echo "$common print_stacktrace=1" >"$folder/ubsan.options"
-echo "$common suppressions='$here/thread.supp' atexit_sleep_ms=0" >"$folder/tsan.options"
+# A library that TSan ignores may lock what another unlocks, which would look like a misused mutex.
+echo "$common suppressions='$here/thread.supp' atexit_sleep_ms=0 report_mutex_bugs=0" \
+  >"$folder/tsan.options"
 
 # A shell that the agent is preloaded into has no runtime.c, and gets them from the environment.
 for name in asan lsan tsan ubsan; do
