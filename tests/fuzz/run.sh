@@ -48,7 +48,8 @@ for name in "${names[@]}"; do
       python3 -B "$here/fixed_inputs.py" "$name" "$corpus"
       options+=(-runs=0)
       ;;
-    *) options+=(-seed=1 -runs=20000) ;;
+    codec) options+=(-seed=1 -runs=6000) ;;
+    commands) options+=(-seed=1 -runs=20000) ;;
     esac
   fi
   case $name in

@@ -59,6 +59,15 @@ DRAWSCOPE_SANITIZER=$sanitizer G_SLICE=always-malloc \
   meson test -C "$folder" --no-rebuild --print-errorlogs --timeout-multiplier 5 "${tests[@]}" ||
   status=1
 
+# GTK's file chooser leaks in functions that have no symbols, which no suppression can name. So the
+# workbench is excused a report of nothing but leaks whose stacks have none of Drawscope's sources.
+for report in "$folder"/reports/report.drawscope.*; do
+  if [[ -e $report ]] && grep -q 'detected memory leaks' "$report" &&
+    ! grep -qE '\.\./(app|db|model|remote|views)/|ERROR: Address|runtime error' "$report"; then
+    mv "$report" "$folder/meson-logs"
+  fi
+done
+
 grep -o "^test_.* skipped '.*" "$folder/meson-logs/testlog.txt" | sed -E 's/ \(.*\) \.\.\.//' || true
 if [[ -n $(ls -A "$folder/reports") ]]; then
   grep -rh '^SUMMARY' "$folder/reports" | sort | uniq -c | sort -rn || true
