@@ -85,6 +85,19 @@ create_line(gpointer owner)
   return line;
 }
 
+/* GTK 4.8's gtk_inscription_set_markup() leaks the attributes. */
+static void
+set_markup(GtkInscription *inscription, const char *markup)
+{
+  g_autoptr(PangoAttrList) attributes = NULL;
+  g_autofree char *text = NULL;
+
+  if (!pango_parse_markup(markup, -1, 0, &attributes, &text, NULL, NULL))
+    g_warn_if_reached();
+  gtk_inscription_set_text(inscription, text);
+  gtk_inscription_set_attributes(inscription, attributes);
+}
+
 static void
 fill_line(gpointer owner, GtkWidget *widget, guint row, guint unused)
 {
@@ -103,7 +116,7 @@ fill_line(gpointer owner, GtkWidget *widget, guint row, guint unused)
 
     append_cell(markup, text, g_array_index(self->widths, guint, column), column == 0);
   }
-  gtk_inscription_set_markup(line, markup->str);
+  set_markup(line, markup->str);
 }
 
 static void
@@ -137,7 +150,7 @@ ds_table_reset(DsTable *self, const DsTableColumn *columns, guint n_columns, gui
     append_cell(markup, padded, width, TRUE);
     self->width += width + SEPARATOR_WIDTH;
   }
-  gtk_inscription_set_markup(self->header, markup->str);
+  set_markup(self->header, markup->str);
   gtk_inscription_set_min_chars(self->header, self->width);
   self->n_rows = MIN(n_rows, DS_TABLE_MAX_ROWS);
   ds_row_model_reset(self->model, self->n_rows);

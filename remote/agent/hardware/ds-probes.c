@@ -6,8 +6,9 @@
 #include <stdio.h>
 
 #define MAX_GAUGES 96
-#define STALE_SECONDS 5.0 /* a reading that is older says nothing about a frame */
-#define IDLE_SECONDS 10.0 /* the thread ends when no frame has begun for this long */
+#define STALE_SECONDS 5.0      /* a reading that is older says nothing about a frame */
+#define IDLE_SECONDS 10.0      /* the thread ends when no frame has begun for this long */
+#define MIN_REST_SECONDS 0.001 /* even after a turn that took longer than its interval */
 
 static const DsProbe *const probes[] = {&ds_fdinfo_probe, &ds_amdgpu_load_probe, &ds_grbm_probe,
                                         &ds_kgsl_probe, &ds_nvml_probe};
@@ -130,7 +131,7 @@ run(void *unused)
       if (turns[i].is_open)
         wake = DS_MIN(wake, turns[i].due);
     }
-    ds_sleep(wake - ds_now());
+    ds_sleep(DS_MAX(wake - ds_now(), MIN_REST_SECONDS));
   }
 }
 
