@@ -41,7 +41,7 @@ common="log_path='$folder/reports/report' log_exe_name=1 exitcode=0 allocator_ma
 echo "$common abort_on_error=1 verify_asan_link_order=0 intercept_tls_get_addr=0" \
   "include_if_exists='$folder/%b.options'" >"$folder/asan.options"
 # Only the slow way of unwinding gets past g_malloc(), to tell the toolkit's leaks from ours.
-echo fast_unwind_on_malloc=0 malloc_context_size=10 >"$folder/drawscope.options"
+echo fast_unwind_on_malloc=0 malloc_context_size=14 >"$folder/drawscope.options"
 echo "suppressions='$here/leak.supp' print_suppressions=0" >"$folder/lsan.options"
 echo "$common print_stacktrace=1" >"$folder/ubsan.options"
 # A library that TSan ignores may lock what another unlocks, which would look like a misused mutex.
@@ -55,7 +55,7 @@ for name in asan lsan tsan ubsan; do
 done
 
 status=0
-DRAWSCOPE_SANITIZER=$sanitizer G_SLICE=always-malloc \
+DRAWSCOPE_SANITIZER=$sanitizer G_SLICE=always-malloc DRAWSCOPE_UI_TIMEOUT=600 \
   meson test -C "$folder" --no-rebuild --print-errorlogs --timeout-multiplier 5 "${tests[@]}" ||
   status=1
 
