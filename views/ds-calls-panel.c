@@ -200,10 +200,11 @@ create_cell(gpointer owner)
 {
   GtkWidget *cell = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
   /* An inscription takes no time to measure, and most of the rows are never seen. */
-  GtkWidget *text = g_object_new(GTK_TYPE_INSCRIPTION, "hexpand", TRUE, "text-overflow",
-                                 GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL);
+  GtkWidget *text = GTK_WIDGET(ds_inscription_new());
   GtkLabel *flag = ds_label_new_ellipsized("badge");
 
+  g_object_set(text, "hexpand", TRUE, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
+               NULL);
   gtk_widget_add_css_class(text, "monospace");
   gtk_widget_set_valign(GTK_WIDGET(flag), GTK_ALIGN_CENTER);
   gtk_box_append(GTK_BOX(cell), text);

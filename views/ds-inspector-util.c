@@ -49,6 +49,22 @@ ds_label_new_ellipsized(const char *css_classes)
                       "css-classes", classes, NULL);
 }
 
+static void
+on_inscription_parent_changed(GtkWidget *inscription)
+{
+  if (!gtk_widget_get_parent(inscription))
+    gtk_inscription_set_attributes(GTK_INSCRIPTION(inscription), NULL);
+}
+
+GtkInscription *
+ds_inscription_new(void)
+{
+  GtkWidget *inscription = gtk_inscription_new(NULL);
+
+  g_signal_connect(inscription, "notify::parent", G_CALLBACK(on_inscription_parent_changed), NULL);
+  return GTK_INSCRIPTION(inscription);
+}
+
 void
 ds_show_picture(GtkWidget *thumbnail, DsCapture *capture, const DsImageRef *image)
 {

@@ -18,6 +18,9 @@ void ds_describe_change(gpointer widget, gboolean changed, const char *previous)
 /* A start-aligned label that shrinks with an ellipsis. `css_classes` is separated by spaces. */
 GtkLabel *ds_label_new_ellipsized(const char *css_classes);
 
+/* One that drops its attributes as it leaves its parent, since GTK 4.8 never frees them. */
+GtkInscription *ds_inscription_new(void);
+
 /* Sets a DsImageThumbnail, and hides it if the image has no resource. */
 void ds_show_picture(GtkWidget *thumbnail, DsCapture *capture, const DsImageRef *image);
 

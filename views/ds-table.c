@@ -79,23 +79,11 @@ on_query_tooltip(GtkWidget *line, int x, int y, gboolean keyboard, GtkTooltip *t
 static GtkWidget *
 create_line(gpointer owner)
 {
-  GtkWidget *line = g_object_new(GTK_TYPE_INSCRIPTION, "has-tooltip", TRUE, NULL);
+  GtkWidget *line = GTK_WIDGET(ds_inscription_new());
 
+  gtk_widget_set_has_tooltip(line, TRUE);
   g_signal_connect(line, "query-tooltip", G_CALLBACK(on_query_tooltip), owner);
   return line;
-}
-
-/* GTK 4.8's gtk_inscription_set_markup() leaks the attributes. */
-static void
-set_markup(GtkInscription *inscription, const char *markup)
-{
-  g_autoptr(PangoAttrList) attributes = NULL;
-  g_autofree char *text = NULL;
-
-  if (!pango_parse_markup(markup, -1, 0, &attributes, &text, NULL, NULL))
-    g_warn_if_reached();
-  gtk_inscription_set_text(inscription, text);
-  gtk_inscription_set_attributes(inscription, attributes);
 }
 
 static void
@@ -116,7 +104,7 @@ fill_line(gpointer owner, GtkWidget *widget, guint row, guint unused)
 
     append_cell(markup, text, g_array_index(self->widths, guint, column), column == 0);
   }
-  set_markup(line, markup->str);
+  gtk_inscription_set_markup(line, markup->str);
 }
 
 static void
@@ -150,7 +138,7 @@ ds_table_reset(DsTable *self, const DsTableColumn *columns, guint n_columns, gui
     append_cell(markup, padded, width, TRUE);
     self->width += width + SEPARATOR_WIDTH;
   }
-  set_markup(self->header, markup->str);
+  gtk_inscription_set_markup(self->header, markup->str);
   gtk_inscription_set_min_chars(self->header, self->width);
   self->n_rows = MIN(n_rows, DS_TABLE_MAX_ROWS);
   ds_row_model_reset(self->model, self->n_rows);
@@ -266,7 +254,7 @@ ds_table_init(DsTable *self)
   GtkScrolledWindow *heading, *body;
 
   self->widths = g_array_new(FALSE, FALSE, sizeof(guint));
-  self->header = GTK_INSCRIPTION(gtk_inscription_new(NULL));
+  self->header = ds_inscription_new();
   self->view = GTK_LIST_VIEW(gtk_list_view_new(NULL, NULL));
   self->model = ds_row_model_new(self);
   self->selection = ds_row_model_attach(self->model, self->view, create_line, fill_line);
