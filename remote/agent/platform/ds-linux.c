@@ -7,12 +7,13 @@
 #include "remote/agent/platform/ds-relocation.h"
 #include "remote/agent/time/ds-time-hooks.h"
 #include "remote/agent/time/ds-time.h"
-#include "remote/agent/util/ds-map.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
+
+#define MAX_REMEMBERED 2048 /* objects past these are scanned every time */
 
 /* In ds-dlsym.S. It returns what ds_dlsym_intercept() does, or on NULL jumps to ds_real_dlsym. */
 DS_HIDDEN void ds_dlsym_stub(void);
@@ -22,8 +23,12 @@ DS_HIDDEN void *(*ds_real_dlsym)(void *, const char *) = dlsym;
 DS_EXPORT void
 __gmon_start__(void); // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
-/* Guarded by the loader's own lock, which dl_iterate_phdr() holds. */
-static DsMap scanned;
+/* Guarded by the loader's own lock, which dl_iterate_phdr() holds. Nothing may be allocated under
+ * it: a heap profiler's malloc() unwinds the stack, and takes the two locks in the other order. */
+static struct {
+  const void *headers[MAX_REMEMBERED];
+  size_t count;
+} scanned;
 static unsigned long long scanned_adds, scanned_subs;
 static bool scanned_for_time;
 
@@ -165,15 +170,17 @@ scan_object(struct dl_phdr_info *info, size_t size, void *data)
     return 1;
   bool for_time = ds_time_needs_hooks();
   if (info->dlpi_subs != scanned_subs || for_time != scanned_for_time)
-    ds_map_clear(&scanned, NULL);
+    scanned.count = 0;
   scanned_for_time = for_time;
   scanned_adds = info->dlpi_adds;
   scanned_subs = info->dlpi_subs;
 
-  if (!ds_map_get(&scanned, (uintptr_t)info->dlpi_phdr)) {
-    ds_map_put(&scanned, (uintptr_t)info->dlpi_phdr, &scanned);
-    patch_object(info);
-  }
+  for (size_t i = 0; i < scanned.count; i++)
+    if (scanned.headers[i] == info->dlpi_phdr)
+      return 0;
+  if (scanned.count < MAX_REMEMBERED)
+    scanned.headers[scanned.count++] = info->dlpi_phdr;
+  patch_object(info);
   return 0;
 }
 

@@ -38,6 +38,7 @@ test_programs += [
     link_args: '-Wl,--enable-new-dtags', build_rpath: '$ORIGIN/private',
     dependencies: [egl_deps, loader_dep], include_directories: root_inc),
   shared_module('overlay', 'overlay.c', dependencies: loader_dep, include_directories: root_inc),
+  shared_module('strict-heap', 'strict-heap.c', dependencies: loader_dep),
   executable('launcher', 'launcher.c'),
   executable('static-launcher', 'launcher.c', link_args: '-static',
     override_options: ['b_sanitize=none']),

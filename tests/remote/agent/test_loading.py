@@ -77,6 +77,10 @@ class Loading(Test):
                          "last-error none"):
             self.assertEqual(answers.count(expected), 2, expected)
 
+    @unsanitized("the runtime has its own malloc")
+    def test_nothing_is_allocated_under_the_loaders_lock(self):
+        self.check_scene("linked-egl", env={"LD_PRELOAD": str(LOADING / "libstrict-heap.so")})
+
     def test_a_second_preloaded_library_keeps_working(self):
         session = self.check_scene("questions",
                                    env={**NO_ZSTD, "LD_PRELOAD": str(LOADING / "liboverlay.so")})
