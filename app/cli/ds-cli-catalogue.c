@@ -5,7 +5,7 @@ GArray *
 ds_cli_find_counters(const DsRunInfo *run, GStrv lists, GError **error)
 {
   g_autoptr(GArray) counters = g_array_new(FALSE, FALSE, sizeof(DsCounterInfo));
-  g_auto(GStrv) ids = ds_cli_split_lists(lists);
+  g_auto(GStrv) ids = run ? ds_cli_split_lists(lists) : NULL;
 
   for (guint i = 0; ids ? ids[i] != NULL : i < ds_catalogue_get_length(run); i++) {
     DsCounterInfo counter;

@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-/* A DsCounterInfo for each id of --counter, or for every counter if that was not given. */
+/* A DsCounterInfo for each id of --counter, or for every counter if that or `run` is NULL. */
 GArray *ds_cli_find_counters(const DsRunInfo *run, GStrv lists, GError **error);
 
 G_END_DECLS

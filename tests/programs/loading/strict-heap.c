@@ -36,9 +36,9 @@ malloc(size_t size)
 }
 
 void *
-calloc(size_t count, size_t size)
+calloc(size_t nmemb, size_t size)
 {
   if (depth)
     abort();
-  return __libc_calloc(count, size);
+  return __libc_calloc(nmemb, size);
 }

@@ -70,8 +70,8 @@ test_passes_arguments_folder_and_environment(Fixture *f, gconstpointer data)
   start(&launch, f, "#!/bin/sh\necho \"$1|$WORDS|$(ls -d my*)|$LD_PRELOAD\"",
         (const char *[]){"WORDS=x=y z", "LD_PRELOAD=libdl.so.2", NULL});
   g_autofree char *output = finish(&launch);
-  g_assert_true(
-      g_pattern_match_simple("a  b|x=y z|my script|libdl.so.2:/*/libdrawscope-agent*.so\n", output));
+  g_assert_true(g_pattern_match_simple(
+      "a  b|x=y z|my script|libdl.so.2:/*/libdrawscope-agent*.so\n", output));
 }
 
 static void
