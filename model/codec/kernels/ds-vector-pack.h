@@ -73,7 +73,7 @@ resembles(const uint8_t *plane, const uint8_t *other, size_t size)
     }
   }
   int8_t each[sizeof gains];
-  store(each, gains);
+  memcpy(each, &gains, sizeof each);
   for (size_t i = 0; i < sizeof each; i++)
     gain += each[i];
   return gain > 0;
