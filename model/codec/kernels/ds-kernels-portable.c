@@ -20,16 +20,7 @@ store(void *to, Vector vector)
   memcpy(to, &vector, sizeof vector);
 }
 
-static Vector
-zip(Vector a, Vector b, size_t first)
-{
-  Vector zipped = {0};
-  for (size_t i = 0; i < sizeof zipped; i++)
-    zipped[i] = i % 2 ? b[first + i / 2] : a[first + i / 2];
-  return zipped;
-}
-
-static uint32_t
+static __attribute__((noinline)) uint32_t
 find_nonzero(Vector vector)
 {
   uint32_t bits = 0;
@@ -40,8 +31,10 @@ find_nonzero(Vector vector)
 
 #define load_lanes(from, gap) load(from)
 #define store_lanes(to, gap, vector) store(to, vector)
-#define zip_low(a, b) zip(a, b, 0)
-#define zip_high(a, b) zip(a, b, sizeof(Vector) / 2)
+#define zip_low(a, b)                                                                              \
+  __builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23)
+#define zip_high(a, b)                                                                             \
+  __builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31)
 
 #include "model/codec/kernels/ds-vector-kernels.h"
 
