@@ -21,14 +21,11 @@ from support import network
 from support.desktop import Desktop
 
 
-def draw_stall(game):
-    yield Result("captured frame, level draw", game.draw_stall.seconds,
-                 game.renderdoc_stall.seconds, "RenderDoc", 1)
-
-
-def pass_stall(game):
-    yield Result("captured frame, level pass", game.pass_stall.seconds,
-                 game.renderdoc_stall.seconds, "RenderDoc", 0.5)
+def stall(level, limit):
+    def measure(game):
+        yield Result(f"captured frame, level {level}", game.stalls[level], game.stalls["RenderDoc"],
+                     "RenderDoc", limit)
+    return measure
 
 
 def reading(what, key, speedup):
@@ -64,8 +61,8 @@ def workbench_memory(game):
 
 
 GAME_ROWS = {
-    "draw-stall": draw_stall,
-    "pass-stall": pass_stall,
+    "draw-stall": stall("draw", 1),
+    "pass-stall": stall("pass", 0.5),
     "open": opening,
     "apitrace": apitrace,
     "select": reading("select a draw", "select", 20),

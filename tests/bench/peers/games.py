@@ -29,6 +29,7 @@ SUPERTUXKART = """/usr/games/supertuxkart --windowed --screensize={0}x{1} --no-s
 # Each game's title, command, and the frame to capture: the four before it must show the scene.
 GAMES = {"openarena": ("OpenArena", OPENARENA, 60),
          "supertuxkart": ("SuperTuxKart", SUPERTUXKART, 31)}
+STALL_ROUNDS = 3
 
 
 @dataclasses.dataclass
@@ -106,19 +107,27 @@ class Game:
         return self._play(name, [support.CLI, "record", "-o", self.folder / name, "--level", level,
                                  "--frame", self.frame, "--frames", self.frame + 2, "--"])
 
+    def _record_with_renderdoc(self):
+        path = self.folder / "frame.rdc"
+        return self._play(path.name, [*running.RENDERDOC_SIDE, "capture", path, self.frame],
+                          path.exists)
+
     @remembered
     def draw_stall(self):
         return self._record("draw")
 
     @remembered
-    def pass_stall(self):
-        return self._record("pass")
+    def renderdoc_stall(self):
+        return self._record_with_renderdoc()
 
     @remembered
-    def renderdoc_stall(self):
-        path = self.folder / "frame.rdc"
-        return self._play(path.name, [*running.RENDERDOC_SIDE, "capture", path, self.frame],
-                          path.exists)
+    def stalls(self):
+        """The median seconds at each level and with RenderDoc, which take turns."""
+        rounds = [(self.draw_stall, self.renderdoc_stall, self._record("pass"))]
+        rounds += [(self._record("draw"), self._record_with_renderdoc(), self._record("pass"))
+                   for _ in range(STALL_ROUNDS - 1)]
+        return {name: statistics.median(stall.seconds for stall in stalls)
+                for name, stalls in zip(("draw", "RenderDoc", "pass"), zip(*rounds))}
 
     @property
     def session(self):
@@ -130,7 +139,7 @@ class Game:
 
     @remembered
     def reading(self):
-        return running.read_session(self.session)
+        return running.read_sessions([self.session])[0]
 
     @remembered
     def renderdoc_reading(self):

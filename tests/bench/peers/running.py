@@ -12,6 +12,7 @@ BUILT = support.BUILD / "tests/bench/peers"
 RENDERDOC_SIDE = [sys.executable, "-m", "bench.peers.renderdoc_side"]
 PLACES = [place / 1000 for place in random.Random(1).sample(range(1000), 31)]
 TIMEOUT = 600
+READ_ROUNDS = 9
 
 
 class Failure(Exception):
@@ -43,13 +44,14 @@ def read(*command):
     return {**figures, "select": statistics.median(figures["select"])}
 
 
-def read_session(path):
-    """The seconds to `open`, `load`, `select` and take a `history`; its `draws`; its `memory`.
+def read_sessions(paths):
+    """For each: the seconds to `open`, `load`, `select` and take a `history`; `draws`; `memory`.
 
-    Each is so short that one run is at the mercy of the scheduler, so this takes medians of five.
+    Each is so short that one run is at the mercy of the machine, so they take turns, for medians.
     """
-    runs = [read(BUILT / "bench-reader", path) for _ in range(5)]
-    return {name: statistics.median(figures[name] for figures in runs) for name in runs[0]}
+    rounds = [[read(BUILT / "bench-reader", path) for path in paths] for _ in range(READ_ROUNDS)]
+    return [{name: statistics.median(figures[name] for figures in runs) for name in runs[0]}
+            for runs in zip(*rounds)]
 
 
 def read_renderdoc(path):

@@ -15,7 +15,7 @@ RUNS = 3
 
 
 def record(folder, draws, captures, runs):
-    """The figures of read_session(), with the time and memory that recording took."""
+    """The session, with the time and memory that recording took."""
     generator = random.Random(1)
     script, session = folder / "frames.txt", folder / f"{draws}x{captures}.drawscope"
     script.write_text("".join(frame(*(random_draw(generator, 64) for _ in range(draws)))
@@ -27,15 +27,17 @@ def record(folder, draws, captures, runs):
                     "--force", "-o", session, "--frame", 2, "--burst", captures, "--",
                     support.PROGRAMS / "gl-cases", "scripted", "--argument", script)
         times.append(time.monotonic() - start)
-    return {**running.read_session(session), "record": statistics.median(times),
+    return {"session": session, "record": statistics.median(times),
             "record memory": 1024 * int((folder / "peak").read_text())}
 
 
 def measure(folder):
     running.say("Recording generated frames")
-    base = record(folder, DRAWS, 1, RUNS)
-    for title, work, grown in [("6,000 draws", 10, record(folder, 10 * DRAWS, 1, RUNS)),
-                               ("100 captures", 100, record(folder, DRAWS, 100, 1))]:
+    recorded = [record(folder, DRAWS, 1, RUNS), record(folder, 10 * DRAWS, 1, RUNS),
+                record(folder, DRAWS, 100, 1)]
+    readings = running.read_sessions([each["session"] for each in recorded])
+    base, large, many = ({**each, **reading} for each, reading in zip(recorded, readings))
+    for title, work, grown in [("6,000 draws", 10, large), ("100 captures", 100, many)]:
         for what, key, limit, unit in [("time to record", "record", work, seconds),
                                        ("memory to record", "record memory", work, megabytes),
                                        ("open, to a first image", "open", SAME, seconds),
