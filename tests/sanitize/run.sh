@@ -60,10 +60,12 @@ DRAWSCOPE_SANITIZER=$sanitizer G_SLICE=always-malloc DRAWSCOPE_UI_TIMEOUT=600 \
   status=1
 
 # GTK's file chooser leaks in functions that have no symbols, which no suppression can name. So the
-# workbench is excused a report of nothing but leaks whose stacks have none of Drawscope's sources.
+# workbench is excused a report of nothing but leaks whose stacks have none of Drawscope's functions
+# but main(), which runs GTK's loop.
+ours='\.\./(app|db|model|remote|views)/|ERROR: Address|runtime error'
 for report in "$folder"/reports/report.drawscope.*; do
   if [[ -e $report ]] && grep -q 'detected memory leaks' "$report" &&
-    ! grep -qE '\.\./(app|db|model|remote|views)/|ERROR: Address|runtime error' "$report"; then
+    ! grep -qE "$ours" < <(grep -v ' in main ' "$report"); then
     mv "$report" "$folder/meson-logs"
   fi
 done
